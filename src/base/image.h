@@ -1,0 +1,39 @@
+// Pictures in: image files, and NumPy arrays as textures.
+#pragma once
+
+#include "base/memory.h"
+#include "slope.h"
+
+struct image {
+    int width, height, components;
+    slope_sample sample;
+    void *pixels; // from malloc
+    bool is_array;
+};
+
+// Why a file was refused.
+struct refusal {
+    const char *code;
+    char message[200];
+};
+
+PRINTF(3) bool refuse(struct refusal *refusal, const char *code, const char *format, ...);
+
+struct image_limits {
+    int side;
+    size_t bytes;
+};
+
+#define LARGEST_DATA_FILE ((size_t)INT32_MAX)
+
+size_t sample_size(slope_sample sample);
+size_t image_bytes(const struct image *image);
+// The size and kind of what image_decode would give, from the header alone.
+bool image_inspect(const void *data, size_t size, struct image_limits limits, struct image *image,
+                   struct refusal *refusal);
+// An image becomes RGBA, upright by its EXIF tag, with its bottom row first if `flip`. An array
+// keeps its components and its order of rows.
+bool image_decode(const void *data, size_t size, struct image_limits limits, bool flip,
+                  struct image *image, struct refusal *refusal);
+void image_flip(struct image *image);
+slope_texture_desc image_texture_desc(const struct image *image);

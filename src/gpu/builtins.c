@@ -1,0 +1,118 @@
+// The uniforms that the engine feeds, under every name that they go by.
+#include "gpu/gpu.h"
+
+#include <math.h>
+#include <string.h>
+
+#define READER(name)                                                                               \
+    static void name(__attribute__((unused)) const slope_pass *pass,                               \
+                     __attribute__((unused)) const slope_frame *frame, double *values)
+
+#define NUMBER(name, expression)                                                                   \
+    READER(name) {                                                                                 \
+        values[0] = (expression);                                                                  \
+    }
+
+NUMBER(aspect, (double)pass->size[0] / pass->size[1])
+NUMBER(seconds, frame->time)
+NUMBER(delta, frame->delta)
+NUMBER(frame_rate, frame->delta > 0 ? 1 / frame->delta : 60)
+NUMBER(slide_time, frame->slide_time)
+NUMBER(slide, frame->slide)
+NUMBER(draws, pass->draws)
+NUMBER(step, pass->step)
+NUMBER(steps, pass->desc.steps)
+NUMBER(sample_rate, 44100)
+NUMBER(nothing, 0)
+// Shadertoy's Image ignores alpha and its buffers keep it. Here a buffer is known by its use.
+NUMBER(opaque, !pass->desc.hidden && !pass->desc.blend && !pass->readers)
+
+READER(resolution) {
+    values[0] = pass->size[0];
+    values[1] = pass->size[1];
+    values[2] = 1;
+}
+
+READER(date) {
+    memcpy(values, frame->date, sizeof frame->date);
+}
+
+READER(channel_resolutions) {
+    for (size_t i = 0; i < SLOPE_CHANNELS; i++)
+        input_size(pass->links.channels[i], frame, values + 3 * i);
+}
+
+static void to_pass_pixels(const slope_pass *pass, double x, double y, double *values) {
+    values[0] = (x - pass->placement.x) * pass->size[0] / pass->placement.width;
+    values[1] = (y - pass->placement.y) * pass->size[1] / pass->placement.height;
+}
+
+READER(pointer) {
+    if (frame->mouse.seen)
+        to_pass_pixels(pass, frame->mouse.x, frame->mouse.y, values);
+}
+
+READER(pointer_fraction) {
+    pointer(pass, frame, values);
+    for (int axis = 0; axis < 2; axis++)
+        values[axis] = CLAMP(values[axis] / pass->size[axis], 0, 1);
+}
+
+READER(pointer_delta) {
+    values[0] = frame->mouse.delta_x * pass->size[0] / pass->placement.width;
+    values[1] = frame->mouse.delta_y * pass->size[1] / pass->placement.height;
+}
+
+READER(hovered) {
+    double at[2];
+    to_pass_pixels(pass, frame->mouse.x, frame->mouse.y, at);
+    values[0] = frame->mouse.inside && at[0] >= 0 && at[0] < pass->size[0] && at[1] >= 0 &&
+                at[1] < pass->size[1];
+}
+
+READER(drag) {
+    const slope_mouse *mouse = &frame->mouse;
+    if (!mouse->used)
+        return;
+    to_pass_pixels(pass, mouse->drag_x, mouse->drag_y, values);
+    to_pass_pixels(pass, mouse->click_x, mouse->click_y, values + 2);
+    // The signs carry the button, so a click left of the picture or below it counts as on its edge.
+    values[2] = fmax(values[2], 1e-6) * (mouse->down || mouse->clicked ? 1 : -1);
+    values[3] = fmax(values[3], 1e-6) * (mouse->clicked ? 1 : -1);
+}
+
+// slope's name comes first, then those of glslViewer, Bonzomatic and early Shadertoy.
+static const struct builtin builtins[] = {
+    {"iResolution u_resolution v2Resolution", resolution},
+    {"iAspect", aspect},
+    {"iTime u_time fGlobalTime iGlobalTime", seconds},
+    {"iTimeDelta u_delta fFrameTime", delta},
+    {"iFrameRate", frame_rate},
+    {"iSlideTime", slide_time},
+    {"iSlide", slide},
+    {"iFrame u_frame", draws},
+    {"iStep", step},
+    {"iSteps", steps},
+    {"iDate u_date", date},
+    {"iMouse", drag},
+    {"u_mouse", pointer},
+    {"iMouseNorm", pointer_fraction},
+    {"iMouseDelta", pointer_delta},
+    {"iHovered", hovered},
+    {"iChannelResolution", channel_resolutions},
+    {"iChannelTime fMidiKnob", nothing},
+    {"iSampleRate", sample_rate},
+    {"slope_opaque", opaque},
+};
+
+const struct builtin *builtin_find(const char *name) {
+    for (int i = 0; i < COUNT(builtins); i++)
+        if (word_find(builtins[i].names, name))
+            return &builtins[i];
+    return NULL;
+}
+
+// Bonzomatic's sound analysis has no input here, and so reads as silence.
+bool builtin_is_sampler(const char *name) {
+    return word_find("iSceneDepth texFFT texFFTSmoothed texFFTIntegrated", name);
+}

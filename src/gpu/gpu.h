@@ -1,0 +1,197 @@
+// The insides of the objects in slope.h.
+#pragma once
+
+#include "base/report.h"
+#include "gpu/gl.h"
+
+struct slope_engine {
+    slope_sink sink;
+    slope_limits limits;
+    struct headless *headless;
+    GLuint vertex_array, read_framebuffer, write_framebuffer;
+    GLuint samplers[SLOPE_MIPMAP][SLOPE_MIRROR];
+    GLuint compose_program; // made on first use
+    GLint compose_blended;
+    slope_texture *blanks[3]; // by kind: what a sampler with no input reads
+    slope_input depth;
+    LIST(slope_pass *) passes;
+    void *scratch;
+    size_t scratch_size;
+};
+
+struct slope_texture {
+    references holders;
+    slope_texture_desc desc;
+    GLuint name;
+    GLenum format;
+    uint64_t identity, version, mipmap_version; // each from next_serial
+    int saved;                                  // states that hold it, so that no draw may alter it
+    bool is_data;                               // made by slope_pass_set_data
+};
+
+struct slope_buffer {
+    references holders;
+    GLuint name;
+    size_t size;
+};
+
+enum { BUILTIN_NUMBERS = 12 };
+
+struct builtin {
+    const char *names; // separated by spaces
+    void (*read)(const slope_pass *pass, const slope_frame *frame, double *values);
+};
+
+// An active uniform of numbers.
+struct uniform {
+    slope_variable variable;
+    GLint location;
+    int columns, elements;
+    int offset; // of its numbers among the program's
+    const struct builtin *builtin;
+    const char *size_of; // for "<name>_size", the name
+};
+
+struct sampler {
+    const char *name;
+    int unit;
+    int kind; // a slope_texture_kind, or -1 for a type that no texture of slope's has
+    bool is_depth;
+};
+
+struct slope_program {
+    references holders;
+    struct arena arena;
+    slope_source *source;
+    GLuint name;
+    uint64_t text_hash;
+    LIST(slope_variable) variables;
+    struct map variable_names; // to an index
+    LIST(struct uniform) uniforms;
+    LIST(struct sampler) samplers;
+    LIST(slope_variable) blocks; // inactive ones too: drivers are unsure of that
+    LIST(double) defaults;       // every uniform's numbers, as its initialiser left them
+    unsigned outputs;            // a bit for each location
+    int group_size[3];
+    bool compute, discards, keeps_corner;
+};
+
+struct value {
+    char *name;
+    double *numbers;
+    int count;
+    int (*read)(void *user, double values[4]);
+    void *user;
+};
+
+struct named_input {
+    char *name, *path;
+    slope_input input;
+};
+
+struct binding {
+    int index;
+    slope_buffer *buffer;
+};
+
+// What a pass feeds to its program, worked out again only when a name comes or goes.
+struct links {
+    struct arena arena;
+    bool current;
+    const struct value **values;           // for each uniform
+    const slope_input **sizes, **samplers; // for each uniform; for each sampler
+    const slope_input *channels[SLOPE_CHANNELS];
+    bool reads_itself;
+    double *staged; // the numbers of the latest draw
+    uint64_t inputs_hash;
+};
+
+struct side {
+    slope_texture *textures[SLOPE_MAX_TARGETS];
+    GLuint framebuffer;
+    uint64_t attached[SLOPE_MAX_TARGETS];
+};
+
+struct slope_pass {
+    slope_engine *engine;
+    slope_pass_desc desc;
+    slope_program *program;
+    LIST(struct value) values;
+    LIST(struct named_input) inputs;
+    LIST(struct binding) buffers;
+    struct links links;
+    void (*update)(void *user, slope_pass *pass, const slope_frame *frame);
+    void *update_user;
+
+    struct side front, back; // the latest output; and the next, if the pass reads itself
+    int size[2];
+    slope_rect placement;
+    int draws, step, readers;
+    uint64_t reset_key; // what desc.reset watches, as of the latest draw
+    bool rendered;      // it has drawn, or put off drawing
+    bool up_to_date;    // drawing with the staged numbers and inputs would change nothing
+    bool pending;       // the latest draw was put off
+    bool complained;
+};
+
+// engine.c
+uint64_t next_serial(void);
+const slope_sink *engine_sink(const slope_engine *engine, const slope_sink *given);
+void *engine_scratch(slope_engine *engine, size_t bytes);
+void engine_bind(slope_engine *engine, int unit, slope_texture *texture, slope_sampling sampling);
+// Makes a texture the source of reads, or the target of writes.
+void engine_attach(slope_engine *engine, GLenum role, const slope_texture *texture);
+void gl_clear_errors(void);
+
+// headless.c
+struct headless *headless_open(const slope_sink *sink);
+void *headless_find(const char *name);
+void headless_close(struct headless *headless);
+
+// program.c, reflect.c, types.c
+const char *cover_vertex_source(void);
+bool program_reflect(slope_program *program, const slope_limits *limits, const slope_sink *sink);
+int gl_type_bytes(GLenum type);
+const char *gl_type_name(GLenum type);
+
+// builtins.c
+const struct builtin *builtin_find(const char *name);
+bool builtin_is_sampler(const char *name);
+
+// texture.c
+GLenum texture_target(const slope_texture *texture);
+slope_texture *texture_for_target(const slope_engine *engine, const int size[2],
+                                  slope_format format, const slope_sink *sink);
+size_t texture_bytes(const slope_texture *texture);
+
+// buffer.c
+void buffer_copy(slope_buffer *to, const slope_buffer *from);
+
+// pass.c
+void pass_measure(slope_pass *pass, const slope_frame *frame);
+bool same_targets(const slope_pass_desc *a, const slope_pass_desc *b);
+const slope_sink *pass_complaints(slope_pass *pass); // the engine's sink, the first time
+
+// targets.c
+bool targets_ready(slope_pass *pass); // the front holds a picture of the pass's size
+bool targets_begin(slope_pass *pass, struct side *side, bool keep);
+void targets_clear(const slope_pass *pass);
+void targets_release(struct side *side);
+
+// uniforms.c
+void uniforms_link(slope_pass *pass);
+void uniforms_read_bound(slope_pass *pass);
+uint64_t uniforms_hash(const slope_pass *pass);
+bool uniforms_stage(slope_pass *pass, const slope_frame *frame); // true if any changed
+void uniforms_upload(slope_pass *pass);
+
+// inputs.c
+void inputs_link(slope_pass *pass);
+void input_size(const slope_input *input, const slope_frame *frame, double size[3]);
+bool inputs_stage(slope_pass *pass, const slope_frame *frame); // true if any changed
+void inputs_bind(slope_pass *pass);
+void inputs_forget(slope_pass *source);
+
+// draw.c
+void pass_flush(slope_pass *pass);
+void pass_execute(slope_pass *pass); // into the framebuffer and viewport that are set

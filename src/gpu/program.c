@@ -1,0 +1,121 @@
+// Compiling and linking.
+#include "base/embedded.h"
+#include "glsl/glsl.h"
+#include "gpu/gpu.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_LOG = 64 * 1024 };
+
+static void add_log(struct text *log, GLuint object, PFNGLGETSHADERINFOLOGPROC get_log) {
+    char *words = memory_alloc(LONGEST_LOG);
+    get_log(object, LONGEST_LOG, NULL, words);
+    text_add(log, words);
+    free(words);
+}
+
+static bool attach_stage(GLuint program, GLenum stage, const char *text, struct text *log) {
+    GLuint shader = glCreateShader(stage);
+    GLint compiled = GL_FALSE;
+    glShaderSource(shader, 1, &text, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        glAttachShader(program, shader);
+    else
+        add_log(log, shader, glGetShaderInfoLog);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+GLuint gl_link(const char *vertex, const char *main, struct text *log) {
+    GLuint program = glCreateProgram();
+    GLint linked = GL_FALSE;
+    if (attach_stage(program, vertex ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, main, log) &&
+        (!vertex || attach_stage(program, GL_VERTEX_SHADER, vertex, log))) {
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        if (!linked)
+            add_log(log, program, glGetProgramInfoLog);
+    }
+    if (linked)
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}
+
+const char *cover_vertex_source(void) {
+    return embedded_find(library_files, "shaders/engine/cover.vert")->data;
+}
+
+slope_source *slope_source_create(const slope_engine *engine, const slope_source_desc *desc,
+                                  const slope_sink *sink) {
+    return glsl_build(desc, engine->limits.gl_version, engine_sink(engine, sink));
+}
+
+slope_program *slope_program_create(const slope_engine *engine, slope_source *source,
+                                    const slope_sink *sink) {
+    if (!source)
+        return NULL;
+    sink = engine_sink(engine, sink);
+    slope_program *program = memory_alloc(sizeof *program);
+    references_add(&source->holders);
+    program->source = source;
+    program->compute = source->compute;
+    program->discards = source->discards;
+    program->keeps_corner = source->keeps_corner;
+    program->text_hash = hash_string(0, slope_source_text(source));
+
+    struct text log = {0};
+    program->name =
+        gl_link(source->compute ? NULL : cover_vertex_source(), slope_source_text(source), &log);
+    if (!program->name)
+        glsl_report_log(source, text_string(&log), sink);
+    text_free(&log);
+    if (program->name && program_reflect(program, &engine->limits, sink))
+        return program;
+    slope_program_release(program);
+    return NULL;
+}
+
+slope_program *slope_program_retain(slope_program *program) {
+    if (program)
+        references_add(&program->holders);
+    return program;
+}
+
+void slope_program_release(slope_program *program) {
+    if (!program || !references_drop(&program->holders))
+        return;
+    glDeleteProgram(program->name);
+    slope_source_release(program->source);
+    arena_free(&program->arena);
+    free(program);
+}
+
+const slope_variable *slope_program_variables(const slope_program *program, int *count) {
+    *count = program->variables.count;
+    return program->variables.items;
+}
+
+const slope_variable *slope_program_find(const slope_program *program, const char *name) {
+    const int *index = map_get(&program->variable_names, name);
+    return index ? &program->variables.items[*index] : NULL;
+}
+
+void slope_program_report(const slope_program *program, const char *name,
+                          const slope_diagnostic *diagnostic, const slope_sink *sink) {
+    report_at(sink, diagnostic->severity, diagnostic->code,
+              glsl_place_of_name(program->source, name), diagnostic->message);
+}
+
+bool slope_variable_fits(const slope_variable *variable, int count) {
+    if (variable->kind == SLOPE_KIND_UNKNOWN)
+        return true;
+    if (variable->kind > SLOPE_KIND_BOOL || count < 1)
+        return false;
+    if (!variable->length)
+        return count == variable->components;
+    return count % variable->components == 0 &&
+           (!variable->exact_length || count / variable->components <= variable->length);
+}

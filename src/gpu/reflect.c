@@ -1,0 +1,244 @@
+// Asks the driver what a linked program uses, once, so that no frame looks up a name.
+#include "glsl/glsl.h"
+#include "gpu/gpu.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 1024 };
+
+struct reflection {
+    slope_program *program;
+    const slope_limits *limits;
+    const slope_sink *sink;
+    struct map declarations;
+    int units;
+};
+
+static void add_variable(slope_program *program, slope_variable variable) {
+    int *index = arena_copy(&program->arena, &program->variables.count, sizeof *index);
+    map_set(&program->arena, &program->variable_names, variable.name, index);
+    PUSH(&program->arena, program->variables, variable);
+}
+
+static slope_variable variable_of_type(const char *name, const char *type) {
+    slope_variable variable = {.name = name, .type = type, .format = ""};
+    variable.kind = glsl_type_kind(type, strlen(type), &variable.components);
+    variable.builtin = builtin_find(name) || builtin_is_sampler(name);
+    return variable;
+}
+
+static GLint element_location(slope_program *program, const char *name, int element) {
+    const char *full = element ? arena_format(&program->arena, "%s[%d]", name, element) : name;
+    return glGetUniformLocation(program->name, full);
+}
+
+static void add_defaults(slope_program *program, GLint location, const slope_variable *variable) {
+    union {
+        GLfloat floats[16];
+        GLint integers[16];
+        GLuint naturals[16];
+        GLdouble doubles[16];
+    } value = {.doubles = {0}};
+    slope_kind kind = location < 0 ? SLOPE_KIND_DOUBLE : variable->kind;
+    if (kind == SLOPE_KIND_FLOAT)
+        glGetUniformfv(program->name, location, value.floats);
+    else if (kind == SLOPE_KIND_UINT)
+        glGetUniformuiv(program->name, location, value.naturals);
+    else if (kind != SLOPE_KIND_DOUBLE)
+        glGetUniformiv(program->name, location, value.integers);
+    else if (location >= 0)
+        glGetUniformdv(program->name, location, value.doubles);
+    for (int i = 0; i < variable->components; i++)
+        PUSH(&program->arena, program->defaults,
+             kind == SLOPE_KIND_FLOAT    ? (double)value.floats[i]
+             : kind == SLOPE_KIND_UINT   ? (double)value.naturals[i]
+             : kind == SLOPE_KIND_DOUBLE ? value.doubles[i]
+                                         : (double)value.integers[i]);
+}
+
+static void add_uniform(slope_program *program, slope_variable variable, int elements) {
+    const char *matrix = strstr(variable.type, "mat");
+    size_t stem = strlen(variable.name) - strlen("_size");
+    bool is_size = string_ends(variable.name, "_size") && variable.name[stem + 1] == 's';
+    PUSH(&program->arena, program->uniforms,
+         (struct uniform){
+             .variable = variable,
+             .location = element_location(program, variable.name, 0),
+             .columns = matrix ? matrix[3] - '0' : 1,
+             .elements = elements,
+             .offset = program->defaults.count,
+             .builtin = builtin_find(variable.name),
+             .size_of = is_size ? arena_slice(&program->arena, variable.name, stem) : NULL,
+         });
+    for (int i = 0; i < elements; i++)
+        add_defaults(program, element_location(program, variable.name, i), &variable);
+    add_variable(program, variable);
+}
+
+static void add_opaque(struct reflection *reflection, slope_variable variable) {
+    static const char *const kinds[] = {"sampler2D", "samplerCube", "sampler3D"};
+    slope_program *program = reflection->program;
+    GLint location = glGetUniformLocation(program->name, variable.name);
+    variable.length = 0;
+    if (variable.kind == SLOPE_KIND_IMAGE) {
+        glGetUniformiv(program->name, location, &variable.binding);
+    } else {
+        struct sampler sampler = {variable.name, .kind = COUNT(kinds) - 1};
+        while (sampler.kind >= 0 && !string_equal(kinds[sampler.kind], variable.type))
+            sampler.kind--;
+        sampler.is_depth = string_equal(variable.name, "iSceneDepth");
+        sampler.unit = sampler.is_depth ? reflection->limits->textures : reflection->units++;
+        glUniform1i(location, MIN(sampler.unit, reflection->limits->textures));
+        PUSH(&program->arena, program->samplers, sampler);
+    }
+    add_variable(program, variable);
+}
+
+static bool reflect_uniform(struct reflection *reflection, GLuint index) {
+    slope_program *program = reflection->program;
+    char name[LONGEST_NAME] = "";
+    GLint elements = 0;
+    GLenum type = 0;
+    glGetActiveUniform(program->name, index, sizeof name, NULL, &elements, &type, name);
+    if (string_starts(name, "gl_"))
+        return true;
+    bool array = string_ends(name, "[0]");
+    name[strlen(name) - (array ? 3 : 0)] = '\0';
+    const struct glsl_declaration *declared = map_get(&reflection->declarations, name);
+    const char *type_name = gl_type_name(type);
+    if (!type_name && declared && !declared->components)
+        type_name = declared->type;
+    slope_variable variable =
+        variable_of_type(arena_string(&program->arena, name), type_name ? type_name : "");
+    if (variable.kind == SLOPE_KIND_UNKNOWN || glGetUniformLocation(program->name, name) < 0)
+        return report_error(reflection->sink, "uniform-kind",
+                            glsl_place_of_name(program->source, name),
+                            "slope cannot feed '%s': use plain uniforms or a storage buffer, not "
+                            "uniform blocks, atomic counters or double matrices",
+                            name);
+    variable.active = true;
+    variable.exact_length = array && declared && declared->length >= elements;
+    variable.length = variable.exact_length ? declared->length : elements * array;
+    variable.format = declared ? declared->format : "";
+    if (variable.components)
+        add_uniform(program, variable, elements);
+    for (int i = 0; !variable.components && i < elements; i++) {
+        if (array)
+            variable.name = arena_format(&program->arena, "%s[%d]", name, i);
+        add_opaque(reflection, variable);
+    }
+    return true;
+}
+
+// Drivers round a block's size up, so the least that it needs is the end of its last member.
+static void measure_blocks(slope_program *program, slope_variable *blocks, int block_count) {
+    enum { BLOCK, TYPE, OFFSET, LENGTH, STRIDE, OUTER_LENGTH, OUTER_STRIDE, PROPERTIES };
+    static const GLenum properties[PROPERTIES] = {GL_BLOCK_INDEX,
+                                                  GL_TYPE,
+                                                  GL_OFFSET,
+                                                  GL_ARRAY_SIZE,
+                                                  GL_ARRAY_STRIDE,
+                                                  GL_TOP_LEVEL_ARRAY_SIZE,
+                                                  GL_TOP_LEVEL_ARRAY_STRIDE};
+    GLint count = 0;
+    glGetProgramInterfaceiv(program->name, GL_BUFFER_VARIABLE, GL_ACTIVE_RESOURCES, &count);
+    for (int i = 0; i < count; i++) {
+        GLint is[PROPERTIES] = {0};
+        char name[LONGEST_NAME] = "";
+        glGetProgramResourceiv(program->name, GL_BUFFER_VARIABLE, i, PROPERTIES, properties,
+                               PROPERTIES, NULL, is);
+        glGetProgramResourceName(program->name, GL_BUFFER_VARIABLE, i, sizeof name, NULL, name);
+        size_t end = (size_t)is[OFFSET] + gl_type_bytes(is[TYPE]) +
+                     (size_t)MAX(is[LENGTH] - 1, 0) * is[STRIDE];
+        if (strstr(name, "[0].") || strstr(name, "[0]["))
+            end += (size_t)MAX(is[OUTER_LENGTH] - 1, 0) * is[OUTER_STRIDE];
+        if (is[BLOCK] < 0 || is[BLOCK] >= block_count)
+            continue;
+        slope_variable *block = &blocks[is[BLOCK]];
+        size_t stem = word_length(name);
+        const char *member = name[stem] == '.' && word_length(block->name) == stem &&
+                                     strncmp(name, block->name, stem) == 0
+                                 ? name + stem + 1
+                                 : name;
+        block->bytes = MAX(block->bytes, end);
+        block->active |=
+            map_find(&program->source->atomic_names, member, word_length(member)) != NULL;
+    }
+}
+
+static void reflect_blocks(slope_program *program) {
+    const GLenum properties[] = {GL_BUFFER_BINDING, program->compute
+                                                        ? GL_REFERENCED_BY_COMPUTE_SHADER
+                                                        : GL_REFERENCED_BY_FRAGMENT_SHADER};
+    GLint count = 0;
+    glGetProgramInterfaceiv(program->name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    for (int i = 0; i < count; i++) {
+        char name[LONGEST_NAME] = "";
+        GLint values[2] = {0};
+        glGetProgramResourceName(program->name, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL,
+                                 name);
+        glGetProgramResourceiv(program->name, GL_SHADER_STORAGE_BLOCK, i, 2, properties, 2, NULL,
+                               values);
+        slope_variable block = {arena_string(&program->arena, name),
+                                "buffer",
+                                SLOPE_KIND_BLOCK,
+                                .binding = values[0],
+                                .format = "",
+                                .active = values[1]};
+        PUSH(&program->arena, program->blocks, block);
+    }
+    measure_blocks(program, program->blocks.items, count);
+    EACH (block, program->blocks)
+        add_variable(program, *block);
+}
+
+static void add_declared(slope_program *program, const struct glsl_declaration *declaration) {
+    slope_variable variable = variable_of_type(declaration->name, declaration->type);
+    variable.kind = declaration->line.active == YES ? declaration->kind : SLOPE_KIND_UNKNOWN;
+    variable.length = declaration->length < 0 ? 1 : declaration->length;
+    variable.exact_length = declaration->length > 0;
+    variable.binding = -1;
+    if (declaration->kind == SLOPE_KIND_OUTPUT && !program->compute)
+        variable.binding = glGetFragDataLocation(program->name, variable.name);
+    if (variable.binding >= 0) {
+        variable.kind = SLOPE_KIND_OUTPUT;
+        variable.active = true;
+        int locations = declaration->length < 0 ? SLOPE_MAX_TARGETS : MAX(declaration->length, 1);
+        for (int i = variable.binding; i < MIN(variable.binding + locations, SLOPE_MAX_TARGETS);
+             i++)
+            program->outputs |= 1u << i;
+    }
+    add_variable(program, variable);
+}
+
+bool program_reflect(slope_program *program, const slope_limits *limits, const slope_sink *sink) {
+    struct reflection reflection = {program, limits, sink, {0}, 0};
+    EACH (declaration, program->source->declarations)
+        if (declaration->line.active != NO)
+            map_set(&program->arena, &reflection.declarations, declaration->name, declaration);
+
+    GLint count = 0;
+    bool sound = true;
+    glGetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
+    glUseProgram(program->name);
+    for (int i = 0; i < count; i++)
+        sound &= reflect_uniform(&reflection, i);
+    glUseProgram(0);
+    if (limits->buffer_bindings)
+        reflect_blocks(program);
+    if (program->compute)
+        glGetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
+
+    program->outputs = 1;
+    EACH (declaration, program->source->declarations) {
+        const struct glsl_declaration *best = map_get(&reflection.declarations, declaration->name);
+        if (!slope_program_find(program, declaration->name))
+            add_declared(program, best ? best : declaration);
+    }
+    if (reflection.units > limits->textures)
+        return report_error(sink, "too-many-textures",
+                            glsl_place_of_name(program->source, LAST(program->samplers)->name),
+                            "the shader reads %d textures, past the driver's limit of %d",
+                            reflection.units, limits->textures);
+    return sound;
+}
