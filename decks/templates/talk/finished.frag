@@ -1,0 +1,10 @@
+uniform float radius;
+
+void main() {
+    vec2 p = 2.0 * gl_FragCoord.xy / iResolution - 1.0;
+    float edge = radius;
+    edge += 0.1 * sin(6.0 * atan(p.y, p.x) + iTime);
+
+    float ink = smoothstep(0.0, 0.01, edge - length(p));
+    fragColor = vec4(ink * vec3(1.0, 0.55, 0.4), 1.0);
+}

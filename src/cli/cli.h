@@ -1,0 +1,60 @@
+// The command line, and how the commands talk to the terminal.
+#pragma once
+
+#include "live/live.h"
+
+#include <stdio.h>
+
+enum exit_status { EXIT_FINE, EXIT_DECK, EXIT_USAGE, EXIT_MACHINE };
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_GITHUB };
+
+struct output {
+    slope_sink sink;
+    enum format format;
+    FILE *stream;            // for json and github
+    enum exit_status status; // the worst so far
+    int errors, warnings;
+    bool has_progress_bar;
+};
+
+struct arguments {
+    struct arena arena;
+    const struct command *command;
+    LIST(const char *) operands;
+    struct deck_options deck;
+    int format, frames, skip, display;
+    double fps, timeout, max_frame_time;
+    size_t max_memory;
+    const char *slide, *out, *pass, *input, *artifacts, *template;
+    bool fullscreen, no_vsync, strict, update, schema, help;
+};
+
+struct command {
+    const char *name, *operands, *summary;
+    int least, most; // operands
+    void (*run)(const struct arguments *arguments, struct output *output);
+};
+
+// arguments.c
+bool parse_arguments(int count, char **words, struct arguments *arguments, const slope_sink *sink);
+void print_command_help(const struct command *command);
+struct loader_options loader_options_of(const struct arguments *arguments, const char *path);
+
+// output.c
+void output_open(struct output *output);
+void output_print(void *output, const char *line); // a script's
+void output_say(void *output, const char *line);
+void output_ready(void *output);
+void output_reloaded(void *output, const struct reload *reload);
+void output_progress(struct output *output, int done, int total, double seconds);
+bool report_unwritable(const slope_sink *sink, const char *path, int error);
+bool gl_debug_wanted(void);
+slope_engine *open_headless_engine(struct output *output);
+
+// One file each.
+void command_run(const struct arguments *arguments, struct output *output);
+void command_render(const struct arguments *arguments, struct output *output);
+void command_check(const struct arguments *arguments, struct output *output);
+void command_new(const struct arguments *arguments, struct output *output);
+void command_import(const struct arguments *arguments, struct output *output);
+void command_info(const struct arguments *arguments, struct output *output);

@@ -1,0 +1,180 @@
+// Diagnostics and events in each format, and the exit status that they add up to.
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void clear_progress(struct output *output) {
+    if (output->has_progress_bar)
+        fputs("\r\x1B[K", stderr);
+    output->has_progress_bar = false;
+}
+
+static void write_line(FILE *stream, struct text *line) {
+    text_add(line, "\n");
+    fputs(line->data, stream);
+    fflush(stream);
+    text_free(line);
+}
+
+static void add_member(struct text *line, const char *key, const char *value) {
+    text_format(line, ",\"%s\":", key);
+    json_quote(line, value);
+}
+
+static void add_github_escaped(struct text *line, const char *text, const char *special) {
+    for (; *text; text++)
+        text_format(line, strchr(special, *text) || (unsigned char)*text < ' ' ? "%%%02X" : "%c",
+                    (unsigned char)*text);
+}
+
+static void write_structured(const struct output *output, const slope_diagnostic *diagnostic) {
+    const char *severity = diagnostic->severity == SLOPE_ERROR ? "error" : "warning";
+    struct text line = {0};
+    if (output->format == FORMAT_JSON) {
+        text_add(&line, "{\"event\":\"diagnostic\"");
+        add_member(&line, "severity", severity);
+        add_member(&line, "code", diagnostic->code);
+        add_member(&line, "file", diagnostic->file);
+        text_format(&line, ",\"line\":%d,\"column\":%d", diagnostic->line, diagnostic->column);
+        add_member(&line, "message", diagnostic->message);
+        text_add(&line, "}");
+    } else {
+        text_format(&line, "::%s ", severity);
+        if (diagnostic->line) {
+            text_add(&line, "file=");
+            add_github_escaped(&line, diagnostic->file, "%:,");
+            text_format(&line, ",line=%d,col=%d,", diagnostic->line, diagnostic->column);
+        }
+        text_format(&line, "title=%s::", diagnostic->code);
+        add_github_escaped(&line, diagnostic->message, "%");
+    }
+    write_line(output->stream, &line);
+}
+
+static enum exit_status status_of(const char *code) {
+    static const char *const machine[] = {"no-gl",  "no-display", "write",
+                                          "ffmpeg", "system",     "gl-debug"};
+    for (int i = 0; i < COUNT(machine); i++)
+        if (string_equal(machine[i], code))
+            return EXIT_MACHINE;
+    return string_equal(code, "usage") ? EXIT_USAGE : EXIT_DECK;
+}
+
+static void report(void *user, const slope_diagnostic *diagnostic) {
+    struct output *output = user;
+    clear_progress(output);
+    if (output->format == FORMAT_TEXT)
+        slope_print_diagnostic(stderr, diagnostic);
+    else
+        write_structured(output, diagnostic);
+    if (diagnostic->severity == SLOPE_WARNING) {
+        output->warnings++;
+        return;
+    }
+    output->errors++;
+    output->status = MAX(output->status, status_of(diagnostic->code));
+}
+
+void output_open(struct output *output) {
+    *output = (struct output){{report, output}, .stream = stdout};
+}
+
+void output_say(void *user, const char *text) {
+    struct text line = {0};
+    clear_progress(user);
+    // A CI runner would take a line that starts with "::" for a command.
+    text_add(&line, string_starts(text + strspn(text, " \t\n"), "::") ? "> " : "");
+    text_add_printable(&line, text, strlen(text));
+    write_line(stderr, &line);
+}
+
+void output_print(void *user, const char *text) {
+    struct arena arena = {0};
+    do {
+        size_t length = strcspn(text, "\n");
+        output_say(user, arena_slice(&arena, text, length));
+        text += length;
+    } while (*text++);
+    arena_free(&arena);
+}
+
+void output_ready(void *user) {
+    const struct output *output = user;
+    struct text line = {0};
+    text_add(&line, output->format == FORMAT_JSON
+                        ? "{\"event\":\"ready\"}"
+                        : "slope is watching for saves; ? lists the keys, and Ctrl+Q quits");
+    write_line(output->format == FORMAT_JSON ? output->stream : stderr, &line);
+}
+
+static void add_names(struct text *line, bool as_json, const char *key, const char *const *names,
+                      int count) {
+    if (as_json || count)
+        text_format(line, as_json ? ",\"%s\":[" : "; %s ", key);
+    for (int i = 0; i < count; i++) {
+        text_add(line, !i ? "" : as_json ? "," : ", ");
+        (as_json ? json_quote : text_add)(line, names[i]);
+    }
+    text_add(line, as_json ? "]" : "");
+}
+
+void output_reloaded(void *user, const struct reload *reload) {
+    const struct output *output = user;
+    const struct version *version = reload->version;
+    bool as_json = output->format == FORMAT_JSON;
+    LIST(const char *) dropped = {0};
+    for (size_t at = 0; at < reload->dropped->size; at += strlen(reload->dropped->data + at) + 1)
+        PUSH(NULL, dropped, reload->dropped->data + at);
+
+    struct text line = {0};
+    if (as_json)
+        text_format(&line, "{\"event\":\"reload\",\"ok\":%s,\"ms\":%.1f",
+                    reload->ok ? "true" : "false", reload->milliseconds);
+    else if (version->ok)
+        text_format(&line, "reloaded in %.0f ms%s", reload->milliseconds,
+                    reload->ok ? "" : ", but not every slide");
+    else
+        text_add(&line, "not reloaded; nothing has changed on screen");
+    add_names(&line, as_json, "compiled", version->compiled.items, version->compiled.count);
+    add_names(&line, as_json, "loaded", version->loaded.items,
+              version->ok ? version->loaded.count : 0);
+    add_names(&line, as_json, "dropped", dropped.items, dropped.count);
+    if (as_json) {
+        text_add(&line, "}");
+        write_line(output->stream, &line);
+    } else {
+        output_say(user, line.data);
+    }
+    text_free(&line);
+    free(dropped.items);
+}
+
+void output_progress(struct output *output, int done, int total, double seconds) {
+    enum { WIDTH = 30 };
+    if (done >= total || !isatty(STDERR_FILENO)) {
+        clear_progress(output);
+        return;
+    }
+    int filled = (int)((double)WIDTH * done / total), left = (int)(seconds / done * (total - done));
+    fprintf(stderr, "\r[%.*s%*s] %d/%d, %.1f frames/s, %d:%02d left\x1B[K", filled,
+            "##############################", WIDTH - filled, "", done, total, done / seconds,
+            left / 60, left % 60);
+    output->has_progress_bar = true;
+}
+
+bool report_unwritable(const slope_sink *sink, const char *path, int error) {
+    return report_error(sink, "write", NOWHERE, "cannot write '%s': %s", path, strerror(error));
+}
+
+bool gl_debug_wanted(void) {
+    return getenv("SLOPE_GL_DEBUG");
+}
+
+slope_engine *open_headless_engine(struct output *output) {
+    slope_engine *engine = slope_engine_create(&(slope_engine_desc){.sink = output->sink});
+    if (engine && gl_debug_wanted())
+        slope_engine_debug(engine);
+    return engine;
+}

@@ -1,0 +1,20 @@
+// slope run.
+#include "cli/cli.h"
+
+void command_run(const struct arguments *arguments, struct output *output) {
+    bool ran = live_run(&(struct live_options){
+        .loader = loader_options_of(arguments, arguments->operands.items[0]),
+        .sink = output->sink,
+        .hooks = {output_print, output_say, output_ready, output_reloaded},
+        .slide = arguments->slide,
+        .display = arguments->display,
+        .frames = arguments->frames,
+        .fullscreen = arguments->fullscreen,
+        .vsync = !arguments->no_vsync,
+        .debug = gl_debug_wanted(),
+        .timeout = arguments->timeout,
+    });
+    // Mistakes along the way are part of live editing.
+    if (ran && output->status != EXIT_MACHINE)
+        output->status = EXIT_FINE;
+}

@@ -1,0 +1,132 @@
+// Opening whatever the user calls a deck.
+#include "base/file.h"
+#include "deck/reader.h"
+#include "deck/shadertoy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *deck_locate(struct arena *arena, const char *path) {
+    return path_join(arena, path,
+                     path_is_folder(path) || string_ends(path, "/") ? "deck.json" : "");
+}
+
+static bool parse_generated(struct deck *deck, const char *text, const slope_sink *sink) {
+    json_free(&deck->json);
+    deck->generated = true;
+    return json_parse(&deck->json, &deck->arena, deck->path, text, strlen(text), sink);
+}
+
+static bool wrap_shader(struct deck *deck, const char *source, const slope_sink *sink) {
+    // The textures that Bonzomatic offers to every shader.
+    static const char *const offered[][2] = {
+        {"texPreviousFrame", "'self': true"},   {"texNoise", "'standin': 'picture'"},
+        {"texChecker", "'standin': 'checker'"}, {"texTex1", "'standin': 'picture'"},
+        {"texTex2", "'standin': 'picture'"},    {"texTex3", "'standin': 'picture'"},
+        {"texTex4", "'standin': 'picture'"},
+    };
+    struct text json = {0};
+    text_add(&json, "{'passes': [{'format': 'rgba8', 'textures': {");
+    for (int i = 0; i < COUNT(offered); i++)
+        if (word_find(source, offered[i][0]))
+            text_format(&json, "'%s': {%s, 'wrap': 'repeat'},", offered[i][0], offered[i][1]);
+    text_add(&json, "}, 'shader': ");
+    for (char *quote = json.data; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    json_quote(&json, path_name(deck->path));
+    text_add(&json, "}]}");
+    bool parsed = parse_generated(deck, json.data, sink);
+    text_free(&json);
+    // The name need not be UTF-8, as JSON must.
+    if (parsed)
+        cJSON_SetValuestring((cJSON *)json_member(deck->json.root->child->child, "shader"),
+                             path_name(deck->path));
+    return parsed;
+}
+
+// The export stands for the folder that `slope import` would make of it.
+static bool unpack_export(struct deck *deck, const char *media, const slope_sink *sink) {
+    struct shadertoy_list shaders = shadertoy_list(&deck->arena, deck->json.root);
+    if (shaders.count > 1)
+        report_warning(sink, "several-shaders", json_value_place(&deck->json, deck->json.root),
+                       "this export holds %d shaders, and only the first is used; slope import "
+                       "unpacks them all",
+                       shaders.count);
+    struct bundle bundle = {.arena = &deck->arena, .media_folder = media};
+    if (!shadertoy_convert(&deck->json, shaders.items[0], &bundle, sink))
+        return false;
+    deck->folder = deck->path;
+    EACH (file, bundle.files) {
+        deck->held_hash = hash_string(deck->held_hash, file->text);
+        map_set(&deck->arena, &deck->held_files, path_join(&deck->arena, deck->folder, file->name),
+                file->text);
+    }
+    return parse_generated(deck, bundle.deck, sink);
+}
+
+static bool parse(struct deck *deck, const char *text, size_t size, const char *media,
+                  const slope_sink *sink) {
+    bool is_json = string_ends(deck->path, ".json") || string_ends(deck->path, ".jsonc") ||
+                   text[strspn(text, "\xEF\xBB\xBF \t\r\n")] == '{';
+    if (!is_json)
+        return wrap_shader(deck, text, sink);
+    if (!json_parse(&deck->json, &deck->arena, deck->path, text, size, sink))
+        return false;
+    return !shadertoy_list(&deck->arena, deck->json.root).count || unpack_export(deck, media, sink);
+}
+
+static bool read_deck(struct deck *deck, const struct deck_options *options,
+                      const slope_sink *sink) {
+    struct reader reader = {deck, &deck->arena, &deck->json, sink, 0};
+    read_object(&reader, &deck_object, deck->json.root, deck);
+    if (deck->passes.count)
+        resolve_deck(&reader);
+    if (reader.errors)
+        return false;
+    if (!deck->title)
+        deck->title = path_name(deck->path);
+    if (options->size[0])
+        memcpy(deck->size, options->size, sizeof deck->size);
+    EACH (folder, options->include)
+        PUSH(&deck->arena, deck->include, *folder);
+    EACH (setting, options->settings)
+        apply_setting(&reader, *setting);
+    trace_flow(deck, sink);
+    return !reader.errors;
+}
+
+struct deck *deck_load(const char *path, const char *text, size_t size,
+                       const struct deck_options *options, const slope_sink *sink) {
+    struct deck *deck = memory_alloc(sizeof *deck);
+    deck->path = arena_string(&deck->arena, path);
+    deck->folder = path_folder(&deck->arena, path);
+    if (parse(deck, text, size, options->media, sink) && read_deck(deck, options, sink))
+        return deck;
+    deck_release(deck);
+    return NULL;
+}
+
+bool deck_load_input(const struct deck *deck, struct arena *arena, const char *path,
+                     struct deck_input *input, const slope_sink *sink) {
+    struct json json = {0};
+    if (!json_load(&json, arena, path, DECK_SIZE_LIMIT, sink))
+        return false;
+    // Reading events changes nothing in the deck.
+    struct reader reader = {(struct deck *)deck, arena, &json, sink, 0};
+    read_input(&reader, json.root, input);
+    json_free(&json);
+    return !reader.errors;
+}
+
+struct deck *deck_retain(struct deck *deck) {
+    references_add(&deck->holders);
+    return deck;
+}
+
+void deck_release(struct deck *deck) {
+    if (!deck || !references_drop(&deck->holders))
+        return;
+    json_free(&deck->json);
+    arena_free(&deck->arena);
+    free(deck);
+}

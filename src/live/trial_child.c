@@ -1,0 +1,66 @@
+// The child's side of the trials. Its hidden window is on the parent's display, and so on the same
+// GPU and in the same format.
+#include "live/live.h"
+#include "live/trials.h"
+#include "platform/process.h"
+#include "platform/window.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static void answer(struct trial_reply reply) {
+    file_write_all(STDIN_FILENO, &reply, sizeof reply);
+}
+
+// A driver's first compile and first draw pay for setting up its compiler.
+static void warm_up(slope_engine *engine) {
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 5) > 0)
+        return;
+    slope_pass *pass =
+        slope_pass_from_text(engine, "void main() { fragColor = sin(gl_FragCoord); }", NULL);
+    if (pass)
+        slope_pass_probe(pass, &(slope_frame){.width = 1, .height = 1}, 0, false);
+    slope_pass_destroy(pass);
+}
+
+static void serve(struct window *window, slope_engine *engine) {
+    struct trial_room *room = trial_room_create(engine);
+    struct trial_head *head = NULL;
+    size_t size = 0;
+    while (channel_read(STDIN_FILENO, &size, sizeof size) && size > sizeof *head) {
+        head = memory_resize(head, size);
+        if (!channel_read(STDIN_FILENO, head, size))
+            break;
+        // llvmpipe generates code for each format that it draws to. On a GPU that matters less, and
+        // a hidden window may have no pixels to draw.
+        bool on_screen = head->desc.deferred && slope_engine_limits(engine)->software;
+        if (on_screen)
+            window_resize(window, (int[]){head->frame.width, head->frame.height});
+        trial_begin(room, head, on_screen);
+        answer((struct trial_reply){.stage = REPLY_COMPILED});
+        struct verdict verdict = trial_measure(room);
+        if (slope_engine_lost(engine))
+            break;
+        answer((struct trial_reply){REPLY_MEASURED, verdict});
+    }
+    free(head);
+    trial_room_destroy(room);
+}
+
+int live_trial_child(void) {
+    process_end_with_parent();
+    struct window *window =
+        window_open(&(struct window_desc){.size = {1, 1}, .hidden = true}, NULL);
+    slope_engine *engine =
+        window ? slope_engine_create(&(slope_engine_desc){.get_proc_address = window_find_gl})
+               : NULL;
+    if (engine) {
+        answer((struct trial_reply){.stage = REPLY_READY});
+        warm_up(engine);
+        serve(window, engine);
+    }
+    slope_engine_destroy(engine);
+    window_close(window);
+    return !engine;
+}

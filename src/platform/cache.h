@@ -1,0 +1,7 @@
+// The driver's disk cache, through which a trial hands its compiled code to the show.
+#pragma once
+
+// If the cache is off or cannot be written, points it at a private folder. Call this before any GL
+// or thread starts. Returns that folder, or NULL.
+char *driver_cache_provide(void);
+void driver_cache_remove(char *folder);

@@ -1,0 +1,14 @@
+// The inside of a window, for the files that talk to SDL.
+#pragma once
+
+#include "platform/window.h"
+
+#include <SDL.h>
+
+struct window {
+    struct window_desc desc;
+    SDL_Window *handle, *helper_handle;
+    SDL_GLContext context, helper_context;
+    bool button_down;
+    char *dropped;
+};

@@ -1,0 +1,16 @@
+// Every folder and name on the way to some files, through symlinks: a change to any of them can
+// change what a path means.
+#pragma once
+
+#include "base/map.h"
+
+// Zero is empty.
+struct trail {
+    struct arena arena;
+    LIST(const char *) folders;
+    struct map names, steps, listed;
+    uint64_t identity; // of the folders themselves, in any order
+};
+
+void trail_add(struct trail *trail, const char *path);
+void trail_free(struct trail *trail);
