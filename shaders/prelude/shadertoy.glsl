@@ -1,5 +1,6 @@
 // Calls mainImage as Shadertoy does. This comes before the source, whose macros could alter it.
 #define HW_PERFORMANCE 1
+#define slope_GL_ES 1
 
 uniform vec3 iResolution;
 uniform float iSampleRate;

@@ -67,10 +67,23 @@ static void name_buffer(struct importer *importer, json_node pass) {
     importer->buffers[importer->buffer_count++] = pass;
 }
 
+// The site sometimes lists a pass twice.
+static bool is_repeat(const struct importer *importer, json_node pass) {
+    bool repeat = importer->common && string_equal(field(importer, pass, "type"), "common");
+    for (int i = 0; i < importer->buffer_count; i++) {
+        const char *id = field(importer, first_of(importer->buffers[i], "outputs"), "id");
+        repeat |= *id && string_equal(field(importer, pass, "type"), "buffer") &&
+                  string_equal(field(importer, first_of(pass, "outputs"), "id"), id);
+    }
+    return repeat;
+}
+
 static bool sort_passes(struct importer *importer, json_node shader) {
     for (json_node pass = first_of(shader, "renderpass"); pass; pass = pass->next) {
         const char *type = field(importer, pass, "type");
         struct place place = json_value_place(importer->json, pass);
+        if (is_repeat(importer, pass))
+            continue;
         if (string_equal(type, "image") && !importer->image)
             importer->image = pass;
         else if (string_equal(type, "common") && !importer->common)

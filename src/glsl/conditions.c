@@ -36,7 +36,7 @@ static enum certainty is_defined(const struct conditions *conditions, const char
         return macro->defined ? YES : NO;
     bool predefined = string_starts(name, "GL_") || string_starts(name, "__") ||
                       string_starts(name, "HW_PERFORMANCE");
-    return predefined && word_find(name, "GL_ES") != name ? MAYBE : NO;
+    return predefined ? MAYBE : NO;
 }
 
 void conditions_define(struct conditions *conditions, const char *name, bool defined) {

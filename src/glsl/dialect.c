@@ -18,7 +18,8 @@ static const struct dialect dialects[] = {
      .version = 330,
      .preludes = {"webgl", "shadertoy", "builtins"},
      .owns_location_zero = true,
-     .zeroes_variables = true,
+     .postlude = "shadertoy-macro",
+     .imitates_webgl = true,
      .keeps_corner = true},
     // The Book of Shaders and glslViewer.
     {.test = {.any_word = "gl_FragColor gl_FragData"},

@@ -13,7 +13,8 @@ struct dialect {
     } test;
     int version;             // what it is compiled as: 0 for its own, or the driver's best
     const char *preludes[5]; // in shaders/prelude
-    bool owns_location_zero, zeroes_variables, keeps_corner;
+    const char *postlude;    // for a source with no global by the name of its test's word
+    bool owns_location_zero, imitates_webgl, keeps_corner;
 };
 
 const struct dialect *dialect_of(const struct glsl_draft *draft, bool compute);

@@ -61,6 +61,7 @@ struct glsl_draft {
     struct glsl_line version_line;
     LIST(struct glsl_token) tokens; // on the heap; the last is empty
     struct map words;               // to the first token of each that may be active
+    struct map macros;              // to the name in each one's last #define
     struct map globals;             // the functions and variables declared, to their tokens
     LIST(struct glsl_edit) edits;
 };
@@ -99,7 +100,8 @@ void glsl_scan_declarations(slope_source *source, struct glsl_draft *draft);
 // atomics.c
 void glsl_find_atomics(slope_source *source, struct glsl_draft *draft);
 
-// zeroing.c
+// webgl.c, zeroing.c
+void glsl_imitate_webgl(struct glsl_draft *draft);
 void glsl_zero_variables(const slope_source *source, struct glsl_draft *draft);
 
 // log.c

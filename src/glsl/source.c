@@ -78,6 +78,9 @@ static void add_prelude(struct assembly *assembly, const char *name) {
     const char *line = embedded_find(library_files, path)->data;
     for (size_t length; *line; line += length + 1) {
         length = strcspn(line, "\n");
+        const char *macro = string_starts(line, "#define ") ? line + strlen("#define ") : NULL;
+        if (macro && map_find(&assembly->draft->macros, macro, word_length(macro)))
+            continue; // the source's own definition would clash with it
         if (string_starts(line, "uniform "))
             add_builtin(assembly, line + strlen("uniform "));
         else if (length && !string_starts(line, "//"))
@@ -146,9 +149,13 @@ static void assemble(struct assembly *assembly, const struct dialect *dialect, i
             *at = ' ';
         add_own(assembly, text);
     }
-    if (dialect->zeroes_variables)
+    if (dialect->imitates_webgl) {
+        glsl_imitate_webgl(draft);
         glsl_zero_variables(assembly->source, draft);
+    }
     add_body(assembly->source, draft);
+    if (dialect->postlude && !map_get(&draft->globals, dialect->test.any_word))
+        add_prelude(assembly, dialect->postlude);
 }
 
 static bool is_sound(const slope_source *source, const struct glsl_draft *draft,

@@ -60,6 +60,10 @@ static void add_token(struct glsl_draft *draft, struct nesting *nesting, struct 
 
 static void index_words(struct glsl_draft *draft) {
     EACH (token, draft->tokens)
+        if (token->directive && token_is(token, "define") && token_is(token - 1, "#") &&
+            token_is_word(token + 1))
+            map_put(&draft->arena, &draft->macros, token[1].start, token[1].length, token + 1);
+    EACH (token, draft->tokens)
         if (token_is_word(token) && draft->body.lines.items[token->line].active != NO &&
             !map_find(&draft->words, token->start, token->length))
             map_put(&draft->arena, &draft->words, token->start, token->length, token);

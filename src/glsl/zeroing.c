@@ -130,9 +130,11 @@ static void zero_statement(struct zeroer *zeroer, const struct glsl_token *first
         zero_declarators(zeroer, type, type + 1, zero, in_for);
 }
 
-static bool opens_members(const struct glsl_token *token) {
-    return token_among(token, "struct buffer uniform") && token[1].length &&
-           (token_is(token + 1, "{") || token_is(token + 2, "{"));
+static bool opens_members(const struct glsl_draft *draft, const struct glsl_token *token) {
+    const struct glsl_token *macro = map_find(&draft->macros, token->start, token->length);
+    return (token_among(token, "struct buffer uniform") ||
+            (macro && token_is(macro + 1, "struct"))) &&
+           token[1].length && (token_is(token + 1, "{") || token_is(token + 2, "{"));
 }
 
 void glsl_zero_variables(const slope_source *source, struct glsl_draft *draft) {
@@ -147,7 +149,7 @@ void glsl_zero_variables(const slope_source *source, struct glsl_draft *draft) {
         if (token_is(token, "define") && token_is(token - 1, "#") && token[1].length &&
             token[2].length) {
             learn_macro(&zeroer, token + 1);
-        } else if (opens_members(token)) {
+        } else if (opens_members(draft, token)) {
             const struct glsl_token *name = token + 1;
             bool named = token_is(token, "struct") && !token_is(name, "{");
             const struct glsl_token *end = named

@@ -1,0 +1,84 @@
+"""Running the real program in a scratch folder."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+PLAIN = ROOT / "build/slope"
+SANITIZED = ROOT / "build/sanitized/slope"
+GL33 = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
+# Far beyond what anything takes: it only keeps a hang from lasting for ever.
+PATIENCE = 120
+
+
+def environment(**more):
+    env = {k: v for k, v in os.environ.items()
+           if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR", "MAKEFLAGS")}
+    env.update(SLOPE_GL_DEBUG="1", LD_PRELOAD=str(ROOT / "build/faults.so"),
+               MESA_SHADER_CACHE_DIR=str(ROOT / "build/shader-cache"),
+               ASAN_OPTIONS="verify_asan_link_order=0:exitcode=99",
+               LSAN_OPTIONS=f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0")
+    return {k: v for k, v in {**env, **more}.items() if v is not None}
+
+
+def assert_clean(text):
+    for mark in ("gl-debug", "Sanitizer", "runtime error:"):
+        assert mark not in text, text
+
+
+def write(name, content):
+    """Text, bytes, or anything else as JSON with each key on a line."""
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not isinstance(content, (str, bytes)):
+        content = json.dumps(content, indent=1)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def slope(*words, status=0, env=None, program=SANITIZED, **options):
+    result = subprocess.run([program, *map(str, words)], capture_output=True, timeout=PATIENCE,
+                            env=environment(**(env or {})), **options)
+    result.err = result.stderr.decode(errors="replace")
+    result.out = result.stdout.decode(errors="replace")
+    assert_clean(result.err + result.out[:100000])
+    assert status is None or result.returncode == status, result.err + result.out[:2000]
+    return result
+
+
+def diagnostics(*words, status=None, **options):
+    lines = slope("check", "--format", "json", *words, status=status, **options).out.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def shade(colour, top=""):
+    return f"{top}\nvoid main() {{ fragColor = vec4({colour}); }}\n"
+
+
+def one_pass(colour, top="", deck=None, **keys):
+    """A deck of one float pass called p."""
+    return {"size": [4, 4], **(deck or {}),
+            "passes": [{"name": "p", "source": shade(colour, top), "format": "rgba32f", **keys}]}
+
+
+def render(deck, *words, **options):
+    """The exact picture, bottom row first."""
+    name = deck if isinstance(deck, (str, Path)) else write("deck.json", deck)
+    slope("render", name, "-o", "out.npy", *words, **options)
+    return np.load("out.npy")
+
+
+def texel(deck, *words, **options):
+    return render(deck, "--pass", "p", *words, **options)[0, 0].tolist()
+
+
+def picture(name):
+    return np.array(Image.open(name)).astype(int)
+
+
+def has_buffers():
+    return os.environ.get("MESA_GL_VERSION_OVERRIDE") != "3.3"
