@@ -16,6 +16,8 @@ PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
 BUILD ?= build
 
+JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -26,13 +28,13 @@ LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: setup $(LATER_GOALS)
 setup:
 	@sh src/packages.sh install $(or $(LATER_GOALS),all)
-	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory $(LATER_GOALS))
+	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory $(JOBS) $(LATER_GOALS))
 $(LATER_GOALS): setup
 	@:
 else
 
-ifeq ($(filter -j%,$(MAKEFLAGS)),)
-MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += $(JOBS)
 endif
 
 LUA := $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,\

@@ -82,3 +82,28 @@ def picture(name):
 
 def has_buffers():
     return os.environ.get("MESA_GL_VERSION_OVERRIDE") != "3.3"
+
+
+def image(name, colour, size=(2, 2)):
+    Image.new("RGB", size, colour).save(name)
+    return name
+
+
+def grey(level):
+    """A shader that is this 8-bit grey."""
+    return shade(f"{level}.0 / 255.0")
+
+
+def keeper(seed=10, mark=0, **keys):
+    """`sim` holds the seed that it started with. The window shows that in red, and the mark in green."""
+    for name, text in (("sim.frag", KEEPER), ("view.frag", VIEWER)):
+        if not Path(name).exists():
+            write(name, text)
+    return {"size": [160, 120], "uniforms": {"seed": seed, "mark": mark}, "passes": [
+        {"name": "sim", "shader": "sim.frag", "size": [8, 8], "hidden": True,
+         "textures": {"last": {"self": True}}, **keys},
+        {"name": "view", "shader": "view.frag", "textures": {"state": {"pass": "sim"}}}]}
+
+
+KEEPER = shade("iFrame == 0 ? seed : texelFetch(last, ivec2(0), 0).r", "uniform sampler2D last; uniform float seed;")
+VIEWER = shade("vec3(texelFetch(state, ivec2(0), 0).r, mark, 0) / 255.0, 1", "uniform sampler2D state; uniform float mark;")

@@ -45,7 +45,7 @@ lint: $(TIDY)
 	mandoc -Tlint -Wstyle $(wildcard man/*.[1-9])
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 # Each runs for FUZZ_SECONDS, and keeps its corpus and its finds under build/fuzz.
 FUZZ_SECONDS ?= 600

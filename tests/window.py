@@ -9,7 +9,7 @@ import time
 import numpy as np
 from Xlib import X, display, error
 
-from support import PATIENCE, SANITIZED, assert_clean, environment
+from support import PATIENCE, SANITIZED, assert_clean, environment, write
 
 
 def start_server(size="1400x900"):
@@ -76,6 +76,10 @@ class Live:
         event = self.event()
         assert event["ok"] == ok, self.diagnostics
         return event
+
+    def save(self, name, content, ok=True):
+        write(name, content)
+        return self.reloaded(ok)
 
     def said(self, text, count=1):
         until(lambda: sum(text in line for line in self.lines) >= count, lambda: f"{text!r} in {self.lines[-9:]}")

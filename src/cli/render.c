@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+// Frames that are not written go by in runs this long, between looks at Ctrl-C and the clock.
+enum { DRAWN_AT_ONCE = 8, SKIPPED_AT_ONCE = 4096 };
+
 struct render {
     const struct arguments *arguments;
     struct studio studio;
@@ -72,9 +75,9 @@ static bool can_take(const struct render *render, int first, const slope_sink *s
                                   first + 1, render->pass->name));
 }
 
-static void show_progress(struct render *render) {
+static void show_progress(struct render *render, int frames) {
     double now = clock_seconds();
-    render->done++;
+    render->done += MIN(frames, render->total - render->done);
     if (now - render->progress_shown > 0.1 || render->done == render->total) {
         output_progress(render->studio.output, render->done, render->total, now - render->began);
         render->progress_shown = now;
@@ -95,18 +98,18 @@ static bool take(struct render *render, int slide) {
     bool each = streams || (render->name.numbered && !render->all_slides);
     int end = arguments->skip + render->frames, first = each ? arguments->skip : end - 1;
     studio_take(studio, slide, &render->input, arguments->fps);
-    if (show_can_skip(studio->show))
-        rehearsal_run(&studio->rehearsal, first, false);
-    render->done += studio->rehearsal.next_frame;
-    for (int frame = studio->rehearsal.next_frame; frame < end; frame++) {
-        rehearsal_run(&studio->rehearsal, frame + 1, true);
+    int leap = show_can_skip(studio->show) ? SKIPPED_AT_ONCE : DRAWN_AT_ONCE;
+    for (int frame = 0, next; frame < end; frame = next) {
+        bool written = frame >= first;
+        next = written ? frame + 1 : MIN(frame + leap, first);
+        rehearsal_run(&studio->rehearsal, next, written);
         if (studio->script_failed || export_interrupted() ||
-            (frame >= first && !write_frame(render, render->all_slides ? slide + 1 : frame)))
+            (written && !write_frame(render, render->all_slides ? slide + 1 : frame)))
             return false;
         // Else a driver could queue every frame, and the bar would mean nothing.
-        if (frame < first && frame % 64 == 63)
+        if (!written)
             slope_engine_finish(studio->engine);
-        show_progress(render);
+        show_progress(render, next - frame);
     }
     return true;
 }

@@ -13,6 +13,7 @@
 static const struct container {
     const char *suffix, *filters, *options;
     bool even;
+    double fastest; // frames a second; 0 for any rate
 } containers[] = {
     {".mp4", TO_YUV, H264 " -movflags +faststart -f mp4", true},
     {".mov", TO_YUV, H264 " -movflags +faststart -f mov", true},
@@ -20,9 +21,10 @@ static const struct container {
     {".webm", TO_YUV,
      "-c:v libvpx-vp9 -crf 18 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1" TAGS " -f webm",
      false},
-    // One palette for the whole film would keep every frame in memory.
+    // One palette for the whole film would keep every frame in memory. Browsers hold a frame of
+    // under 20 ms for 100.
     {".gif", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f gif",
-     false},
+     false, 50},
 };
 
 static const struct container *container_for(const char *name) {
@@ -46,11 +48,13 @@ static int start_ffmpeg(struct video *video, const struct export_desc *desc) {
                            "format=gbrp,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d:mode=smear,",
                            right, bottom, right, bottom)
             : "";
-    char *words = arena_format(
-        arena,
-        "ffmpeg -nostdin -loglevel error -y -f rawvideo -pix_fmt rgb0 -s %dx%d "
-        "-framerate %.10g -i pipe:0 -vf vflip,%s%s -fflags +bitexact %s",
-        desc->size[0], desc->size[1], desc->fps, padding, container->filters, container->options);
+    char *words =
+        arena_format(arena,
+                     "ffmpeg -nostdin -loglevel error -y -f rawvideo -pix_fmt rgb0 -s %dx%d "
+                     "-framerate %.10g -i pipe:0 -vf vflip,%s%s -fflags +bitexact %s",
+                     desc->size[0], desc->size[1],
+                     container->fastest > 0 ? MIN(desc->fps, container->fastest) : desc->fps,
+                     padding, container->filters, container->options);
     LIST(const char *) arguments = {0};
     for (char *word; (word = strsep(&words, " "));)
         PUSH(arena, arguments, word);

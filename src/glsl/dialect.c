@@ -39,7 +39,10 @@ static const struct dialect dialects[] = {
      .version = 330,
      .preludes = {"webgl"}},
     {.test = {.lowest_version = 301, .highest_version = ANY, .es = true}, .version = 430},
-    // Any other #version, as Bonzomatic's, stands as it is.
+    // Bonzomatic.
+    {.test = {.lowest_version = 1, .highest_version = ANY, .any_word = "fGlobalTime v2Resolution"},
+     .preludes = {"bonzomatic", "legacy"}},
+    // Any other #version gets nothing.
     {.test = {.lowest_version = 1, .highest_version = ANY}},
 };
 

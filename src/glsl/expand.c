@@ -170,9 +170,10 @@ static void include(struct expander *expander, struct cursor *cursor, const char
     const char *end = NULL;
     if (*argument == '"' || *argument == '<')
         end = strchr(argument + 1, *argument == '<' ? '>' : '"');
-    if (!end || end == argument + 1) {
+    if (!end || end == argument + 1 || end[1 + strspn(end + 1, " ;")]) {
         object(expander, cursor->origin, argument,
-               (struct glsl_problem){"bad-include", "#include takes \"a file\" or <a file>"});
+               (struct glsl_problem){
+                   "bad-include", "#include takes \"a file\" or <a file>, and nothing after it"});
         return;
     }
     struct known_file *known = map_get(&cursor->known->includes, argument);

@@ -133,7 +133,9 @@ static void add_body(slope_source *source, struct glsl_draft *draft) {
 static void assemble(struct assembly *assembly, const struct dialect *dialect, int gl_version) {
     struct glsl_draft *draft = assembly->draft;
     int version = dialect->version ? dialect->version : draft->version;
-    if (!version || (dialect->version && draft_has_word(draft, BUFFER_WORDS)))
+    // People write the newest #version by habit, and rarely use what it added.
+    if (!version || version > gl_version ||
+        (dialect->version && draft_has_word(draft, BUFFER_WORDS)))
         version = gl_version;
     const char *line = arena_format(&draft->arena, "#version %d core", version);
     glsl_add_line(&assembly->source->listing, line, strlen(line), draft->version_line);

@@ -1,0 +1,124 @@
+"""Runaway shaders, and a driver that hangs, crashes or resets."""
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, grey, keeper, shade, slope, write
+from window import until
+
+TICKING = shade("float(iFrame % 200) / 255.0, 0, 0, 1")
+# llvmpipe ends each loop after 65,535 turns, so it takes two to run away.
+ENDLESS = """void main() { float sum = 0.0;
+    for (int i = 0; i >= 0; i += int(iResolution.x < 0.0)) for (int j = 0; j >= 0 && WHERE; j++) sum += sin(sum + float(j));
+    fragColor = vec4(sum); }"""
+
+
+def ticking(run, *words, **options):
+    live = run(write("a.frag", TICKING), "--size", "320x180", *words, **options)
+    live.moves()
+    return live
+
+
+def accepts_the_next_save(live):
+    live.moves()
+    live.save("a.frag", grey(9))
+    live.shows((9, 9, 9))
+    assert len(live.children()) == 1
+
+
+@pytest.mark.parametrize("where", ["true", "gl_FragCoord.x > 300.0"])
+def test_an_endless_loop(run, where):
+    live = ticking(run, "--max-frame-time", 0.3)
+    live.save("a.frag", ENDLESS.replace("WHERE", where), ok=False)
+    assert live.diagnosed("too-slow")["file"] == "a.frag"
+    accepts_the_next_save(live)
+
+
+def test_a_uniform_that_makes_a_loop_run_away(run):
+    def deck(wild):
+        return {"size": [320, 180], "passes": [{"shader": "a.frag", "uniforms": {"wild": wild}}]}
+
+    write("a.frag", "uniform bool wild; void main() { float sum = 0.0; for (int i = 0; wild && i < 60000; i++) "
+                    "for (int j = 0; j < 60000; j++) sum += sin(sum); fragColor = vec4(sum + 0.2); }")
+    live = run(write("deck.json", deck(False)), "--max-frame-time", 0.3)
+    live.save("deck.json", deck(True), ok=False)
+    live.diagnosed("too-slow")
+    live.shows((51, 51, 51))
+
+
+def test_a_slow_shader_runs_when_it_is_meant_to(run):
+    live = ticking(run, "--max-frame-time", 0)
+    assert live.save("a.frag", grey(3))["ok"]
+    strict = run("a.frag", "--size", "1280x720", "--max-frame-time", 1e-6)
+    strict.diagnosed("too-slow")
+
+
+def test_a_compiler_that_crashes(run):
+    live = ticking(run)
+    live.save("a.frag", grey(1) + "float FAULT_CRASH;", ok=False)
+    live.diagnosed("driver-crash")
+    accepts_the_next_save(live)
+
+
+def test_a_compiler_that_hangs_is_given_up_on(run):
+    live = ticking(run, "--timeout", 3)
+    live.save("a.frag", grey(1) + "float FAULT_WAIT;", ok=False)
+    live.diagnosed("timeout")
+    accepts_the_next_save(live)
+
+
+def test_a_long_build_is_marked_and_a_newer_save_replaces_it(run):
+    live = ticking(run)
+    write("a.frag", grey(1) + "float FAULT_WAIT;")
+    until(Path("waiting").exists)
+    live.sees(lambda pixels: pixels[:40, 200:, 1].max() > 100)
+    accepts_the_next_save(live)
+    live.sees(lambda pixels: (pixels == 9).all())
+
+
+def test_a_trial_process_that_is_killed_is_replaced(run):
+    live = ticking(run)
+    child = live.children()[0]
+    os.kill(child, signal.SIGKILL)
+    until(lambda: Path(f"/proc/{child}/stat").read_text().split()[2] == "Z" and len(os.listdir(f"/proc/{child}/task")) == 1)
+    accepts_the_next_save(live)
+
+
+def test_the_trial_process_ends_with_slope(run):
+    live = ticking(run)
+    write("a.frag", grey(1) + "float FAULT_WAIT;")
+    until(Path("waiting").exists)
+    status = Path(f"/proc/{live.children()[0]}/stat")
+    assert live.close() == 0
+    assert not status.exists()
+
+
+def test_a_lost_context_is_rebuilt(run):
+    live = run(write("deck.json", keeper(10)))
+    write("lose-context", "")
+    write("deck.json", keeper(20))
+    live.said("context was lost")
+    live.shows((20, 0, 0))
+    write("deck.json", keeper(30, 1))
+    live.shows((20, 1, 0))
+
+
+@pytest.mark.parametrize("env", [{"MESA_SHADER_CACHE_DIR": "/proc/nowhere"}, {"MESA_SHADER_CACHE_DISABLE": "true"}])
+def test_a_cache_with_nowhere_to_write_gets_a_private_folder(run, env):
+    os.mkdir("temporary")
+    live = ticking(run, env={**env, "TMPDIR": os.path.abspath("temporary")})
+    until(lambda: list(Path("temporary").glob("slope-cache-*/*/*/*")))
+    assert live.close() == 0 and not os.listdir("temporary")
+
+
+def test_run_with_no_display_says_so():
+    assert "[no-display]" in slope("run", ROOT / "decks/templates/basic", status=3).err
+
+
+def test_frames_ends_the_run(screen):
+    deck = {"size": [8, 8], "passes": [{"source": grey(1), "after": "print(frame)"}]}
+    result = slope("run", write("deck.json", deck), "--frames", 3, env={"DISPLAY": screen})
+    assert [line for line in result.err.splitlines() if line.isdigit()] == ["0", "1", "2"]
+    slope("run", write("deck.json", "{"), "--frames", 3, env={"DISPLAY": screen}, status=1)
