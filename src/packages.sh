@@ -76,7 +76,8 @@ needs=all
 for goal; do
     case $goal in
     test | bench) needs="$needs draw test" ;;
-    lint | fuzz) needs="$needs $goal" ;;
+    lint) needs="$needs lint" ;;
+    fuzz) needs="$needs test fuzz" ;;
     esac
 done
 

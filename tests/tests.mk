@@ -41,8 +41,8 @@ build/lint/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy | $(GLAD)
 	@touch $@
 
 lint: $(TIDY)
-	clang-format --dry-run --Werror $(C_FILES)
-	mandoc -Tlint -Wstyle $(wildcard man/*.[1-9])
+	@clang-format --dry-run --Werror $(C_FILES)
+	cd man && mandoc -Tlint *.[1-9]
 
 format:
 	@clang-format -i $(C_FILES)
@@ -66,7 +66,7 @@ run-fuzzer-%: $(BUILD)/fuzzer-%
 	@tail -n 2 $(BUILD)/$*.log
 
 build/bench-%: tests/bench/%.c build/libslope.a
-	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $^ $(if $(filter floor,$*),build/glad.o) $(LIBS) -o $@
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $^ build/glad.o $(LIBS) -o $@
 
 # BENCH='words' chooses among the measurements; GLSLVIEWER names that program, to measure it too.
 bench: all build/bench-floor build/bench-api

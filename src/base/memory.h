@@ -49,9 +49,11 @@ void arena_free(struct arena *arena);
 
 #define LAST(list) (&(list).items[(list).count - 1])
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared.
 #define EACH(item, list)                                                                           \
     for (__typeof__(*(list).items) *item = (list).items;                                           \
          item && item < (list).items + (list).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void *list_grow(struct arena *arena, void *items, int count, int *capacity, size_t item_size);
 void list_remove(void *items, int *count, void *item, size_t item_size);

@@ -140,7 +140,7 @@ static double element(const struct npy *array, size_t index) {
         return from_half(bits);
     if (array->kind == 'f')
         return width == 4 ? single.value : wide.value;
-    uint64_t sign = array->kind == 'i' ? (uint64_t)1 << (width * 8 - 1) : 0;
+    uint64_t sign = array->kind == 'i' ? (uint64_t)1 << (width * 8 - 1) % 64 : 0;
     return sign ? (double)(int64_t)((bits ^ sign) - sign) : (double)bits;
 }
 

@@ -42,10 +42,10 @@ struct loader_options loader_options_of(const struct arguments *arguments, const
 
 // output.c
 void output_open(struct output *output);
-void output_print(void *output, const char *line); // a script's
-void output_say(void *output, const char *line);
-void output_ready(void *output);
-void output_reloaded(void *output, const struct reload *reload);
+void output_print(void *user, const char *text); // a script's
+void output_say(void *user, const char *text);
+void output_ready(void *user);
+void output_reloaded(void *user, const struct reload *reload);
 void output_progress(struct output *output, int done, int total, double seconds);
 bool report_unwritable(const slope_sink *sink, const char *path, int error);
 bool gl_debug_wanted(void);

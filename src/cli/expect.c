@@ -98,7 +98,7 @@ static double compare(struct judging *judging, const struct image *actual, struc
     else if (decoded && (golden->width != actual->width || golden->height != actual->height))
         refuse(problem, "golden", "it is %d by %d, and the picture is %d by %d", golden->width,
                golden->height, actual->width, actual->height);
-    return problem->code ? NAN : subtract(golden, actual);
+    return !decoded || problem->code ? NAN : subtract(golden, actual);
 }
 
 static void judge_image(struct judging *judging) {

@@ -43,7 +43,7 @@ static json_node next_item(json_node node, json_node item) {
 READER(read_paths) {
     __typeof__(reader->deck->include) *paths = field;
     for (json_node item = first_item(node); item; item = next_item(node, item)) {
-        const char *path;
+        const char *path = NULL;
         if (read_path(reader, key, item, &path))
             PUSH(reader->arena, *paths, path);
     }

@@ -41,7 +41,9 @@ void build_buffer(struct build *build, const struct deck_buffer *buffer) {
     json_node node = buffer->file ? json_member(buffer->node, "file") : buffer->node;
     size_t limit = MIN(LARGEST_DATA_FILE, build->loader->options->max_memory);
     const char *pass = build->deck->passes.items[buffer->pass]->name;
-    for (int needs_bytes = 0; !*slot && !asset; needs_bytes++) {
+    if (*slot)
+        return;
+    for (int needs_bytes = 0; !asset; needs_bytes++) {
         struct file *file =
             buffer->file ? build_file(build, buffer->file, node, limit, needs_bytes) : NULL;
         if (buffer->file && !file)
@@ -51,8 +53,6 @@ void build_buffer(struct build *build, const struct deck_buffer *buffer) {
         if (!asset && needs_bytes)
             asset = create(build, buffer, key, file);
     }
-    if (*slot)
-        return;
     if (!asset->buffer)
         report_error(&build->sink, asset->refusal.code, deck_value_place(build->deck, node),
                      "cannot use '%s': %s", buffer->file ? buffer->file : pass,

@@ -7,6 +7,7 @@
 
 #define PASS_TYPE "pass"
 #define KNOWN_PASSES "passes"
+#define FAIL(...) (luaL_error(__VA_ARGS__), __builtin_unreachable())
 
 struct subject {
     struct script *script;
@@ -30,10 +31,10 @@ static struct subject subject_of(lua_State *lua) {
     struct script *script = script_of(lua);
     const char *name = luaL_testudata(lua, 1, PASS_TYPE);
     if (!name)
-        luaL_error(lua, "call a pass's method with ':', as in self:clear(0)");
+        FAIL(lua, "call a pass's method with ':', as in self:clear(0)");
     const struct deck_pass *declared = deck_find_pass(script->deck, name, NULL);
     if (!declared)
-        luaL_error(lua, "the deck no longer has a pass '%s'", name);
+        FAIL(lua, "the deck no longer has a pass '%s'", name);
     return (struct subject){script, declared,
                             script->host.find ? script->host.find(script->host.user, declared)
                                               : NULL};
@@ -77,7 +78,7 @@ static double item_of(lua_State *lua, int table, size_t index) {
     double number;
     lua_rawgeti(lua, table, (lua_Integer)index + 1);
     if (!to_number(lua, -1, &number))
-        luaL_error(lua, "item %I of the table is not a number", (lua_Integer)index + 1);
+        FAIL(lua, "item %I of the table is not a number", (lua_Integer)index + 1);
     lua_pop(lua, 1);
     return number;
 }
@@ -98,13 +99,12 @@ static slope_buffer *buffer_argument(lua_State *lua, struct subject subject, siz
     int binding = (int)luaL_checkinteger(lua, 2);
     const struct deck_buffer *declared = deck_find_buffer(subject.declared, binding);
     if (!declared)
-        luaL_error(lua, "the pass '%s' has no buffer at binding %d", subject.declared->name,
-                   binding);
+        FAIL(lua, "the pass '%s' has no buffer at binding %d", subject.declared->name, binding);
     slope_buffer *buffer = subject.pass ? slope_pass_buffer(subject.pass, binding) : NULL;
     size_t size = buffer ? slope_buffer_size(buffer) : (size_t)declared->owner->bytes;
     if (size && words > size / 4)
-        luaL_error(lua, "the buffer at binding %d holds %I values, not %I", binding,
-                   (lua_Integer)size / 4, (lua_Integer)words);
+        FAIL(lua, "the buffer at binding %d holds %I values, not %I", binding,
+             (lua_Integer)size / 4, (lua_Integer)words);
     return buffer;
 }
 
@@ -140,7 +140,7 @@ static int method_read(lua_State *lua) {
 static uint32_t word_of(lua_State *lua, enum deck_type type, double number) {
     uint32_t word;
     if (!deck_encode(type, number, &word))
-        luaL_error(lua, "%f does not fit the type '%s'", number, type == TYPE_INT ? "int" : "uint");
+        FAIL(lua, "%f does not fit the type '%s'", number, type == TYPE_INT ? "int" : "uint");
     return word;
 }
 
@@ -172,7 +172,7 @@ static int method_clear(lua_State *lua) {
 // Checks the attachment, and waits for the pass if it has drawn. Else it reads as zeros.
 static bool is_readable(lua_State *lua, struct subject subject, int attachment) {
     if (attachment >= subject.declared->desc.targets)
-        luaL_error(lua, "the pass '%s' has no attachment %d", subject.declared->name, attachment);
+        FAIL(lua, "the pass '%s' has no attachment %d", subject.declared->name, attachment);
     if (!subject.pass || !slope_pass_texture(subject.pass, attachment))
         return false;
     sandbox_wait_for_gpu(subject.script);
@@ -196,8 +196,7 @@ static int method_pixel(lua_State *lua) {
     float rgba[4] = {0};
     if (is_readable(lua, subject, attachment) &&
         !slope_pass_read_pixel(subject.pass, attachment, x, y, rgba))
-        luaL_error(lua, "the pixel (%d, %d) is outside the pass '%s'", x, y,
-                   subject.declared->name);
+        FAIL(lua, "the pixel (%d, %d) is outside the pass '%s'", x, y, subject.declared->name);
     return push_colour(lua, rgba);
 }
 
@@ -232,15 +231,15 @@ static int method_set(lua_State *lua) {
     struct script_setting setting = {(char *)subject.declared->name,
                                      (char *)luaL_checkstring(lua, 2)};
     if (subject.script->in_expression)
-        luaL_error(lua, "an expression cannot set a uniform; do that in 'before'");
+        FAIL(lua, "an expression cannot set a uniform; do that in 'before'");
     setting.count = collect_numbers(lua, 3, NULL, 0);
     setting.numbers = scratch(lua, setting.count * sizeof *setting.numbers);
     lua_insert(lua, 3);
     if (collect_numbers(lua, 4, setting.numbers, setting.count) < 1)
-        luaL_error(lua, "set takes a name, then numbers or a table of them");
+        FAIL(lua, "set takes a name, then numbers or a table of them");
     const char *problem = settings_put(subject.script, &setting);
     if (problem)
-        luaL_error(lua, "cannot set '%s' to %d numbers: %s", setting.name, setting.count, problem);
+        FAIL(lua, "cannot set '%s' to %d numbers: %s", setting.name, setting.count, problem);
     return 0;
 }
 
@@ -258,8 +257,8 @@ static int method_texture(lua_State *lua) {
     luaL_argcheck(lua, desc->components >= 1 && desc->components <= 4, 6,
                   "a texel has 1 to 4 components");
     if (!count || count != (size_t)desc->width * desc->height * desc->components)
-        luaL_error(lua, "the table has %I numbers, which is not %d by %d texels of %d",
-                   (lua_Integer)count, desc->width, desc->height, desc->components);
+        FAIL(lua, "the table has %I numbers, which is not %d by %d texels of %d",
+             (lua_Integer)count, desc->width, desc->height, desc->components);
     float *texels = scratch(lua, count * sizeof *texels);
     for (size_t i = 0; i < count; i++)
         texels[i] = (float)item_of(lua, 3, i);
@@ -268,7 +267,7 @@ static int method_texture(lua_State *lua) {
     setting.sampling = declared ? declared->sampling : setting.sampling;
     const char *problem = settings_put(subject.script, &setting);
     if (problem)
-        luaL_error(lua, "cannot make the texture '%s': %s", setting.name, problem);
+        FAIL(lua, "cannot make the texture '%s': %s", setting.name, problem);
     return 0;
 }
 

@@ -94,9 +94,9 @@ slope_pass_desc version_desc(const struct version *version, const struct deck_sl
     slope_pass_desc desc = pass->desc;
     desc.rect = entry->rect;
     desc.hidden = entry->hidden;
-    bool fills_canvas = !desc.hidden && !desc.blend && !desc.width && !desc.height && !desc.scale &&
-                        !desc.rect.x && !desc.rect.y && desc.rect.width == 1 &&
-                        desc.rect.height == 1;
+    bool fills_canvas = !desc.hidden && !desc.blend && !desc.width && !desc.height &&
+                        desc.scale == 0 && desc.rect.x == 0 && desc.rect.y == 0 &&
+                        desc.rect.width == 1 && desc.rect.height == 1;
     bool only_seen = !pass->is_read && !pass->has_memory && !pass->buffers.count &&
                      !version->scripts_reach_passes;
     desc.deferred = version->may_defer && entry == LAST(slide->entries) && fills_canvas &&

@@ -14,7 +14,7 @@ static struct CMUnitTest tests[128];
 static size_t test_count;
 static char unexpected[1200], unexpected_code[32];
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names.
+// NOLINTBEGIN: the linker's --wrap chooses these names.
 void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t);
 char *__real_strdup(const char *);
 void *__wrap_malloc(size_t size) {
@@ -29,7 +29,7 @@ void *__wrap_realloc(void *block, size_t size) {
 char *__wrap_strdup(const char *string) {
     return allocations++, __real_strdup(string);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND
 
 static int count_lookup(unsigned program, const char *name) {
     name_lookups++;

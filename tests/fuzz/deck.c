@@ -1,0 +1,31 @@
+// The deck reader and the Shadertoy importer. Writing a value back must leave a deck that loads.
+#include "deck/deck.h"
+#include "fuzz.h"
+
+static struct deck *load(const char *text, size_t size) {
+    return deck_load("fuzzed/deck.json", text, size, &(struct deck_options){0}, EXAMINER);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct arena arena = {0};
+    struct deck *deck = load(arena_slice(&arena, (const char *)data, size), size);
+    LIST(struct deck_change) changes = {0};
+    for (int i = 0; deck && i < deck->all_uniforms.count; i++) {
+        const struct deck_uniform *uniform = deck->all_uniforms.items[i];
+        if (uniform->value.node)
+            PUSH(&arena, changes,
+                 (struct deck_change){uniform, NEW(&arena, double, uniform->value.count + 4)});
+    }
+    if (changes.count) {
+        struct text text = {0};
+        deck_rewrite(deck, changes.items, changes.count, &text);
+        struct deck *again = load(text.data, text.size);
+        if (!again)
+            abort();
+        deck_release(again);
+        text_free(&text);
+    }
+    deck_release(deck);
+    arena_free(&arena);
+    return 0;
+}
