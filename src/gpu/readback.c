@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Whole pictures are summed a band at a time, which stays in the CPU's cache.
-enum { BAND_TEXELS = 32 * 1024 };
+enum { BAND_TEXELS = 32 * 1024, RUN = 16 };
 
 struct slope_readback {
     slope_engine *engine;
@@ -40,11 +40,15 @@ static size_t read_band(slope_engine *engine, const slope_texture *texture, int 
     return count;
 }
 
-// Drivers differ in how they round this.
+// Drivers differ in how they round this. A run of fixed length is what lets the compiler use
+// vectors.
 static void widen(const uint8_t *restrict bytes, size_t count, float *restrict floats) {
-    for (size_t i = 0; i < count; i += 4)
-        for (size_t channel = 0; channel < 4; channel++)
-            floats[i + channel] = (float)bytes[i + channel] / 255;
+    size_t i = 0;
+    for (; i + RUN <= count; i += RUN)
+        for (size_t j = 0; j < RUN; j++)
+            floats[i + j] = (float)bytes[i + j] / 255;
+    for (; i < count; i++)
+        floats[i] = (float)bytes[i] / 255;
 }
 
 bool slope_pass_read(slope_pass *pass, int attachment, float *rgba) {
@@ -85,16 +89,21 @@ bool slope_pass_read_pixel(slope_pass *pass, int attachment, int x, int y, float
 }
 
 static void add_band(const void *band, size_t count, slope_sample sample, double totals[4]) {
-    uint32_t whole[4] = {0};
+    const uint8_t *bytes = band;
+    const float *floats = band;
+    uint32_t whole[RUN] = {0};
     double sums[4] = {0};
-    for (size_t i = 0; sample == SLOPE_U8 && i < count; i += 4)
-        for (size_t channel = 0; channel < 4; channel++)
-            whole[channel] += ((const uint8_t *)band)[i + channel];
-    for (size_t i = 0; sample == SLOPE_F32 && i < count; i += 4)
-        for (size_t channel = 0; channel < 4; channel++)
-            sums[channel] += ((const float *)band)[i + channel];
-    for (size_t channel = 0; channel < 4; channel++)
-        totals[channel] += sums[channel] + whole[channel] / 255.0;
+    size_t i = 0;
+    for (; sample == SLOPE_U8 && i + RUN <= count; i += RUN)
+        for (size_t j = 0; j < RUN; j++)
+            whole[j] += bytes[i + j];
+    for (; sample == SLOPE_U8 && i < count; i++)
+        whole[i % RUN] += bytes[i];
+    for (; i < count; i += 4)
+        for (size_t j = 0; j < 4; j++)
+            sums[j] += floats[i + j];
+    for (size_t j = 0; j < RUN; j++)
+        totals[j % 4] += whole[j] / 255.0 + (j < 4 ? sums[j] : 0);
 }
 
 bool slope_pass_read_mean(slope_pass *pass, int attachment, float rgba[4]) {

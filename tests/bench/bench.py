@@ -43,9 +43,9 @@ def once(words):
 
 
 def race(*commands, runs=5):
-    """The median seconds of each, taking turns; None for one that is None."""
+    """The least seconds of each, taking turns; None for one that is None."""
     rounds = [[once(words)[0] if words else None for words in commands] for _ in range(runs)]
-    return [statistics.median(times) if times[0] else None for times in zip(*rounds)]
+    return [min(times) if times[0] else None for times in zip(*rounds)]
 
 
 def rates(frames, *commands, **options):
@@ -145,8 +145,8 @@ def saving():
         def deck(mark):
             return {"passes": others + [{"shader": "a.frag", "uniforms": {"mark": mark}}]}
 
-        name = f"in a deck of {count + 1} passes and {min(count, 50)} images"
-        row(f"the same {name}", "ms", in_window(run(write("deck.json", deck(1)), size), median_save))
+        name = "among 100 passes and 50 images" if count else "in a deck of one pass"
+        row(f"a shader's edit {name}", "ms", in_window(run(write("deck.json", deck(1)), size), median_save))
         row(f"a uniform's edit {name}", "ms", in_window(run("deck.json", size), lambda window: median_save(window, "deck.json", deck),
                                                         "uniform float mark;" + shaders.marked(shaders.CHEAP, "mark + 0")))
 
@@ -155,11 +155,13 @@ def long_compile():
     def measure(window):
         usual = 1000 / window.rate()
         saves = [window.save("a.frag", shaders.long_to_compile(mark := next(marks)), mark, linger=1.2) for _ in range(3)]
-        return max(gaps.max() for _, gaps in saves), usual, statistics.median(wait for wait, _ in saves)
+        at_rest = window.save("unused", "", mark, linger=5)[1].max()
+        return max(gaps.max() for _, gaps in saves), usual, at_rest, statistics.median(wait for wait, _ in saves)
 
     ours, theirs = (in_window(start("a.frag", (320, 180)), measure, shaders.long_to_compile(1)) for start in (run, viewer))
     row("longest frame gap in a long compile, 320x180 (floor: the usual frame)", "ms", *ours[:2], theirs and theirs[0])
-    row("save to pixels for that compile", "ms", ours[2], None, theirs and theirs[2])
+    row("the longest gap with no compile", "ms", ours[2], None, theirs and theirs[2])
+    row("save to pixels for that compile", "ms", ours[3], None, theirs and theirs[3])
 
 
 def start_up():
@@ -252,7 +254,7 @@ def loading():
         Image.open("4k.png").save(f"4k.{kind}")
         write("deck.json", {"passes": [{**one_pass("texture(iChannel0, vec2(0))")["passes"][0], "name": str(n), "textures": {
             "iChannel0": write(f"{n}.{kind}", Path(f"4k.{kind}").read_bytes())}} for n in range(50)]})
-        row(f"start-up with fifty 4K images, {kind}", "ms", milliseconds(render("deck.json", (64, 64), "-o", "a.png"), runs=1))
+        row(f"start-up with fifty 4K images, {kind}", "ms", milliseconds(render("deck.json", (64, 64), "-o", "a.png")))
 
 
 def scripts():

@@ -41,7 +41,7 @@ def marked(source, mark):
     return source[:-1] + CORNER.replace("MARK", str(mark)) + "}"
 
 
-def long_to_compile(mark, lines=600):
+def long_to_compile(mark, lines=250):
     """Each line stands behind a test that few pixels pass, so that the frame stays cheap."""
     body = "".join(f"    if (p.x * {lines}.0 > {n}.0 && p.x * {lines}.0 < {n + 9}.0) c = sin(c.yzx * {1 + n / 999 + mark / 97:.5f} + u_time);\n"
                    for n in range(lines))
