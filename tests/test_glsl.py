@@ -100,3 +100,7 @@ def test_what_a_browser_accepts():
 def test_only_a_shown_shadertoy_pass_is_opaque(hidden, alpha):
     deck = {"passes": [{"name": "p", "source": toy("O = vec4(0.25);"), "size": [1, 1], "format": "rgba32f", "hidden": hidden}]}
     assert render(deck, "--pass", "p")[0, 0, 3] == alpha
+
+
+def test_a_conditional_inside_a_directive_is_only_an_error():
+    assert "[glsl]" in slope("check", write("a.frag", "#if A #endif" + shade("1")), status=1).err

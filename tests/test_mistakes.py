@@ -38,6 +38,7 @@ def texture(source, kind="sampler2D", **files):
 ERRORS = [
     ("json", "", {"deck.json": '{"size": [4, 4]\n§"passes": []}'}),
     ("json", "", {"deck.json": '{"passes": []}\n§}'}),
+    ("json", "empty", {"deck.json": "// soon§"}),
     ("json", "curly", {"deck.json": "{\n§“passes”: []}"}),
     ("json", "quote", {"deck.json": "{\n§'passes': []}"}),
     ("json", "", {"deck.json": "{\n§passes: []}"}),
@@ -48,6 +49,7 @@ ERRORS = [
     ("missing-key", "'shader' or 'source'", {"deck.json": '{"passes": [\n§{"name": "a"}]}'}),
     ("missing-key", "size", texture('"t": §{"data": [1]}')),
     ("unknown-key", "'title'", in_deck('§"titel": "x"')),
+    ("unknown-key", "'fps'", in_deck('"title"\f:\x01"x",\x1a\n§"fsp": 1')),
     ("unknown-key", "'textures'", in_pass('§"texture": {}')),
     ("unknown-key", "'filter'", texture('"t": {"self": true, §"filtre": "nearest"}')),
     ("repeated-key", "size", in_deck('"size": [1, 1],\n§"Size": [2, 2]')),
@@ -98,6 +100,7 @@ ERRORS = [
     ("glsl", "", in_shader("#version 330 core\n\nout vec4 c;\nvoid main() { c = vec4(§iTime); }")),
     ("glsl", "", in_shader('#include "x.glsl"\n' + PLAIN, x='#include <sdf.glsl>\n#include "y.glsl"', y="\n\nfloat f() { return §g; }")),
     ("glsl", "", in_shader('#include <noise.glsl>\n#line 50\nvoid main() { §x = 1; }')),
+    ("glsl", "are: float f(float), float f(int)", in_shader(shade("§f(1, 2)", "float f(float a) { return a; } float f(int a) { return 1.0; }"))),
     ("glsl", "U+2212", in_shader(shade("§−1"))),
     ("glsl", "", {"deck.json": '{"passes": [{"source": ["void main() {",\n  "fragColor = §b;", "}"]}]}'}),
     ("glsl", "", {"deck.json": '{"passes": [\n{"source": "// \\"\\u00e9\\nvoid main() {\\n\\tfragColor = §b; }"}]}'}),

@@ -40,8 +40,9 @@ void report_at(const slope_sink *sink, slope_severity severity, const char *code
     int skipped = MAX(0, place.column - 1 - EXCERPT_BEFORE);
     const char *start = utf8_skip(place.line_start ? place.line_start : "", skipped);
     const char *end = utf8_skip(start, EXCERPT_LENGTH);
+    end -= end > start && end[-1] == '\r';
     struct text excerpt = {0}, clean = {0};
-    text_add_printable(&excerpt, start, end - start - (end > start && end[-1] == '\r'));
+    text_add_printable(&excerpt, start, end - start);
     text_add_printable(&clean, message, strnlen(message, LONGEST_MESSAGE));
     report_forward(
         sink, &(slope_diagnostic){

@@ -37,6 +37,8 @@ static void blank_extras(char *at) {
             at = blank(at, at + strcspn(at, "\r\n"));
         } else if (close || string_starts(at, "\xC2\xA0")) {
             at = blank(at, (close ? close : at) + 2);
+        } else if ((unsigned char)*at < ' ') {
+            at = blank(at, at + 1); // cJSON takes any of these for a space
         } else if (at[0] == '/' && at[1] == '*') {
             return;
         } else {

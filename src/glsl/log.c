@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_ERRORS = 100 };
+enum { MOST_ERRORS = 100, MOST_CANDIDATES = 4 };
 
 // Offered, beside the source's own words, for a name that the driver does not know.
 static const char common_words[] =
@@ -90,10 +90,10 @@ static struct entry parse_entry(const char *text) {
     for (int i = 0; i < COUNT(patterns); i++) {
         struct entry entry = {.is_error = true};
         entry.message = match(text, patterns[i], &entry);
-        if (!entry.message)
+        if (!entry.message || !*entry.message)
             continue;
         const char *numbered = strstr(entry.message, ") ");
-        if (string_starts(entry.message, "error(#") && numbered)
+        if (string_starts(entry.message, "error(#") && numbered && numbered[2])
             entry.message = numbered + 2;
         return entry;
     }
@@ -191,18 +191,36 @@ static void report_entry(struct arena *arena, const slope_source *source, struct
     report_error(sink, entry.line ? "glsl" : "link", place, "%s%s", entry.message, hint);
 }
 
+static struct entry next_entry(struct arena *arena, const char **rest) {
+    const char *line = arena_slice(arena, *rest, strcspn(*rest, "\r\n"));
+    *rest += strlen(line);
+    *rest += strspn(*rest, "\r\n");
+    return parse_entry(line);
+}
+
+// Mesa lists a function's overloads as errors of their own, indented.
+static void add_candidates(struct arena *arena, struct entry *entry, const char *rest) {
+    for (int i = 0; i <= MOST_CANDIDATES; i++) {
+        struct entry next = next_entry(arena, &rest);
+        if (!next.is_error || *next.message != ' ')
+            return;
+        entry->message =
+            arena_format(arena, "%s%s %s", entry->message, i ? "," : "",
+                         i < MOST_CANDIDATES ? next.message + strspn(next.message, " ") : "...");
+    }
+}
+
 void glsl_report_log(const slope_source *source, const char *log, const slope_sink *sink) {
     struct arena arena = {0};
     int reported = 0, last_line = 0;
-    for (const char *rest = log; *rest && reported < MOST_ERRORS; rest += strspn(rest, "\r\n")) {
-        size_t length = strcspn(rest, "\r\n");
-        struct entry entry = parse_entry(arena_slice(&arena, rest, length));
-        rest += length;
+    for (const char *rest = log; *rest && reported < MOST_ERRORS;) {
+        struct entry entry = next_entry(&arena, &rest);
         // Summaries, and the errors that follow from one on the same line, would only be noise.
         bool follows = entry.line ? entry.line == last_line && !is_about_unknown_name(entry.message)
                                   : last_line > 0;
         if (!entry.is_error || follows)
             continue;
+        add_candidates(&arena, &entry, rest);
         report_entry(&arena, source, entry, sink);
         last_line = entry.line;
         reported++;

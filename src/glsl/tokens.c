@@ -53,7 +53,9 @@ static void add_token(struct glsl_draft *draft, struct nesting *nesting, struct 
     *depth -= *depth > 0 && strchr(")]}", *token.start);
     token.depth = *depth;
     *depth += strchr("([{", *token.start) != NULL;
-    if (token.directive && token_is(LAST(draft->tokens), "#"))
+    const struct glsl_token *last = LAST(draft->tokens);
+    if (token.directive && last->directive == token.directive &&
+        last[-1].directive != token.directive)
         follow_conditional(draft, nesting, &token);
     PUSH(NULL, draft->tokens, token);
 }

@@ -53,7 +53,7 @@ static void a_log_in_no_known_form_is_passed_on(void **state) {
     slope_source *source = glsl_build(&(slope_source_desc){.text = "void main() {}"}, 330, NULL);
     struct journal journal = {0};
     slope_sink sink = journal_sink(&journal);
-    glsl_report_log(source, "out of cheese", &sink);
+    glsl_report_log(source, "error: \nout of cheese", &sink);
     assert_int_equal(journal.errors, 1);
     assert_non_null(strstr(journal.entries.items->message, "out of cheese"));
     journal_free(&journal);
