@@ -80,6 +80,9 @@ def test_shadertoy_variables_start_at_zero():
         toy("float a[3];" + unset.format("a[1]")), toy(unset.format("g[1]"), "float g[2];"),
         toy("S s;" + unset.format("s.v.y"), "struct S { int i; vec2 v; };"), toy("V v;" + unset.format("v.x"), "#define V vec3"),
         toy("for (float i; i < 7.0; i++) O.r++;"), toy("float a; f(a, U); O.r = a + 7.0;", "void f(out float a, vec2 U) { if (U.x > 2.0) a = 5.0; }"),
+        toy("BEGIN float b;" + unset.format("b") + "}", "#define BEGIN {"),
+        toy("BEGIN" + unset.replace("if", " if").format("b"), "#define BEGIN float b; O.g = 1.0;"),
+        toy("O.r = S(7.0).a;", "#define MEMBERS float a;\nstruct S { MEMBERS };"),
         toy("T t = T(7.0); O.r = t.a;", "#define RECORD struct\nRECORD T { float a; };")])
 
 
@@ -90,6 +93,7 @@ def test_what_a_browser_accepts():
         toy("O.r = 6.0-N;", "#define N -1.0"), toy("O.r = 7.0;", "#pragma optimize(off);"),
         toy("O.r = N;", "#if defined(GL_ES) && __VERSION__ == 300 && HW_PERFORMANCE\n#define N 7.0\n#endif"),
         toy("float F = 3.0; O.r = F(F) + (F);", "#define F(x) (x + 1.0)"),
+        toy("O.r = y(6.0) + abs(O.y);", "#define y(x) (x + 1.0)"),
         toy("O.r = unpackHalf2x16(packHalf2x16(vec2(7))).x;"),
         toy("O.r = round(1.0);", "float round(float x) { return 7.0; }"),
         toy("st_assert(iSampleRate == 44100.0); O.r = 7.0 + iChannelTime[3];"),

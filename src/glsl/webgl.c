@@ -12,7 +12,7 @@ static bool takes_arguments(const struct glsl_token *macro) {
     return macro && macro->start[macro->length] == '(';
 }
 
-// Mesa loses the bracket after a macro's name when that is really a variable's.
+// Mesa loses the bracket after a macro's name when that is really a variable's or a field's.
 static struct map find_namesakes(struct glsl_draft *draft) {
     struct map namesakes = {0};
     for (const struct glsl_token *token = draft->tokens.items + 1; token->length; token++) {
@@ -21,7 +21,7 @@ static struct map find_namesakes(struct glsl_draft *draft) {
             !takes_arguments(map_find(&draft->macros, token->start, token->length)))
             continue;
         glsl_type_kind(token[-1].start, token[-1].length, &components);
-        if (components && !token->directive)
+        if ((components || token_is(token - 1, ".")) && !token->directive)
             map_put(&draft->arena, &namesakes, token->start, token->length, token);
     }
     return namesakes;
@@ -38,8 +38,8 @@ void glsl_imitate_webgl(struct glsl_draft *draft) {
             replace(draft, token, token->length, "slope_GL_ES");
         else if (token_is(token, "__VERSION__"))
             replace(draft, token, token->length, "300        ");
-        else if (map_find(&namesakes, token->start, token->length) && !token_is(token + 1, "(") &&
-                 !token_is(token - 1, "undef"))
+        else if (map_find(&namesakes, token->start, token->length) &&
+                 (token_is(token + 1, "(") || token_among(token - 1, "undef ifdef ifndef")))
             replace(draft, token, 0, " slope_");
         // Mesa would join the minus of -X to one that X begins with.
         else if (may_expand && token_is_word(token) && token_among(token - 1, "- +"))

@@ -7,7 +7,8 @@ enum { LONGEST_ZERO = 4096 };
 
 struct zeroer {
     struct glsl_draft *draft;
-    struct map zeros; // a struct or a macro for a type, to its zero; "" if it has none
+    struct map zeros;   // a struct or a macro for a type, to its zero; "" if it has none
+    bool macro_assigns; // the latest #define has an "=" in it
 };
 
 static void insert_before(struct zeroer *zeroer, const struct glsl_token *token, const char *text) {
@@ -55,10 +56,17 @@ static const struct glsl_token *learn_struct(struct zeroer *zeroer, const struct
     return end;
 }
 
+static const struct glsl_token *last_of_directive(const struct glsl_token *token) {
+    while (token->directive && token[1].directive == token->directive)
+        token++;
+    return token;
+}
+
 // "#define V vec3" makes V a type; any other definition of a name unmakes it.
 static void learn_macro(struct zeroer *zeroer, const struct glsl_token *name) {
     struct arena *arena = &zeroer->draft->arena;
     int components = 0;
+    zeroer->macro_assigns = memchr(name->start, '=', last_of_directive(name)->start - name->start);
     if (name[1].directive == name->directive && name[2].directive != name->directive)
         glsl_type_kind(name[1].start, name[1].length, &components);
     const char *earlier = map_find(&zeroer->zeros, name->start, name->length);
@@ -119,14 +127,23 @@ static void zero_declarators(struct zeroer *zeroer, const struct glsl_token *typ
     text_free(&loops);
 }
 
+static bool starts_statement(const struct zeroer *zeroer, const struct glsl_token *first) {
+    const struct glsl_token *before = first - 1;
+    const struct glsl_token *macro =
+        map_find(&zeroer->draft->macros, before->start, before->length);
+    if (!first->directive)
+        return before->directive ||
+               token_among(macro ? last_of_directive(macro) : before, "; { } : )");
+    // Outside brackets, a macro's declarations could be a struct's members, unless it also assigns.
+    return (first->depth || zeroer->macro_assigns) &&
+           (before == macro || token_among(before, "; { } )"));
+}
+
 static void zero_statement(struct zeroer *zeroer, const struct glsl_token *first) {
     const struct glsl_token *before = first - 1, *type = skip_precision(first);
     bool in_for = token_is(before, "(") && token_is(before - 1, "for");
-    // Outside brackets, a macro's declarations could be a struct's members.
-    bool starts = first->directive ? first->depth && token_among(before, "; { }")
-                                   : before->directive || token_among(before, "; { } :");
-    const char *zero = (starts || in_for) && token_is_word(type) ? zero_of(zeroer, type) : NULL;
-    if (zero)
+    const char *zero = token_is_word(type) ? zero_of(zeroer, type) : NULL;
+    if (zero && (in_for || starts_statement(zeroer, first)))
         zero_declarators(zeroer, type, type + 1, zero, in_for);
 }
 
@@ -138,7 +155,7 @@ static bool opens_members(const struct glsl_draft *draft, const struct glsl_toke
 }
 
 void glsl_zero_variables(const slope_source *source, struct glsl_draft *draft) {
-    struct zeroer zeroer = {draft, {0}};
+    struct zeroer zeroer = {draft};
     struct map outputs = {0};
     EACH (declaration, source->declarations)
         if (declaration->kind == SLOPE_KIND_OUTPUT)
