@@ -55,6 +55,14 @@ def test_a_slow_shader_runs_when_it_is_meant_to(run):
     strict.diagnosed("too-slow")
 
 
+def test_an_endless_hook_never_reaches_the_stage(run):
+    live = run(write("deck.json", keeper()))
+    live.save("deck.json", keeper(mark=1, after="while true do end"), ok=False)
+    assert live.diagnosed("limit") and live.colour() == (10, 0, 0)
+    live.save("deck.json", keeper(mark=2, after="while self:mean().r == 0 do end"))
+    live.shows((10, 2, 0))
+
+
 def test_a_compiler_that_crashes(run):
     live = ticking(run)
     live.save("a.frag", grey(1) + "float FAULT_CRASH;", ok=False)

@@ -102,7 +102,7 @@ static struct entry parse_entry(const char *text) {
 
 // The name that a message is about, in any driver's quotation marks.
 static char *subject_of(struct arena *arena, const char *message) {
-    const char *colon = strstr(message, "identifier: "), *quote = strpbrk(message, "`'\"");
+    const char *colon = strstr(message, "identifier: "), *quote = strpbrk(message, "'\"");
     if (!colon && strstr(message, "unexpected ") && !strstr(message, "token \""))
         return NULL;
     const char *start = quote ? quote + 1 : "";
@@ -192,7 +192,9 @@ static void report_entry(struct arena *arena, const slope_source *source, struct
 }
 
 static struct entry next_entry(struct arena *arena, const char **rest) {
-    const char *line = arena_slice(arena, *rest, strcspn(*rest, "\r\n"));
+    char *line = arena_slice(arena, *rest, strcspn(*rest, "\r\n"));
+    for (char *quote = line; (quote = strchr(quote, '`'));)
+        *quote = '\'';
     *rest += strlen(line);
     *rest += strspn(*rest, "\r\n");
     return parse_entry(line);

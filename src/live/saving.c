@@ -1,6 +1,5 @@
 // What a talk writes: tuned values, and screenshots.
 #include "base/png.h"
-#include "gpu/gl.h"
 #include "live/talk.h"
 
 #include <errno.h>
@@ -98,8 +97,7 @@ void screenshot_take(struct talk *talk) {
     shot->job.run = save_screenshot;
     shot->width = width;
     shot->height = height;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, shot->pixels);
+    window_read_pixels(width, height, shot->pixels);
     pool_submit(talk->pool, &shot->job);
     talk->wants_screenshot = false;
 }

@@ -130,7 +130,7 @@ static void draw_tiles(struct inspector *inspector, const struct page *page,
     struct box panel = {room.x, 0, across * (width + padding) + padding,
                         down * (width * 0.9 + padding) + padding};
     panel.y = room.y + room.height - panel.height;
-    draw_panel(page, panel);
+    draw_top_panel(page, panel);
     if (box_holds(panel, pointer[0], pointer[1]))
         inspector->wanted.entry = -1;
     for (int i = 0; i < count; i++) {
@@ -156,7 +156,7 @@ static void draw_value(const struct inspector *inspector, const struct page *pag
                       5 * type.line + 2 * padding};
     box.x -= box.x + box.width > page->width ? box.width + 2 * gap : 0;
     box.y -= box.y > box.height ? box.height : -2 * gap;
-    draw_panel(page, box);
+    draw_top_panel(page, box);
     draw_text(page, type, box.x + padding, box.y + padding, FAINT, line, INT32_MAX);
     for (int i = 0; i < 4; i++) {
         float value = inspector->value[i];

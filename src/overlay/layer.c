@@ -137,6 +137,11 @@ void draw_panel(const struct page *page, struct box box) {
              (double[]){fmax(round(page->unit), 1), 0, 0, fmax(round(8 * page->unit), 2)}, PANEL);
 }
 
+void draw_top_panel(const struct page *page, struct box box) {
+    draw_panel(page, box);
+    draw_panel(page, box);
+}
+
 void draw_thumbnail(const struct page *page, struct box box, const slope_texture *texture) {
     layer_flush(page->layer);
     add_quad(page->layer, box,

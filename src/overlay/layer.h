@@ -29,6 +29,7 @@ void layer_flush(struct layer *layer); // into the framebuffer that is bound
 
 void draw_box(const struct page *page, struct box box, double radius, uint32_t colour);
 void draw_panel(const struct page *page, struct box box);
+void draw_top_panel(const struct page *page, struct box box); // text beneath does not show through
 void draw_thumbnail(const struct page *page, struct box box, const slope_texture *texture);
 
 // A size of type. Every character is `advance` wide, and a line of them `line` high.

@@ -163,8 +163,7 @@ void help_draw(const struct page *page, const struct key_help *keys, bool needs_
                       (count + 1.5 * needs_control) * type.line + 2 * padding};
     box.x = (page->width - box.width) / 2;
     box.y = (page->height - box.height) / 2;
-    draw_panel(page, box);
-    draw_panel(page, box); // twice over, so that text beneath does not show through
+    draw_top_panel(page, box);
     for (int i = 0; i < count; i++) {
         double y = box.y + padding + i * type.line;
         draw_text(page, type, box.x + padding, y, ACCENT, keys[i].keys, left);

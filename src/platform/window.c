@@ -1,6 +1,8 @@
 // Windows and GL contexts, through SDL.
 #include "platform/sdl.h"
 
+#include <glad/gl.h>
+
 #include <stdlib.h>
 
 static bool start_sdl(const struct window_desc *desc, const slope_sink *sink) {
@@ -148,6 +150,11 @@ double window_refresh_rate(const struct window *window) {
     SDL_DisplayMode mode = {0};
     SDL_GetDesktopDisplayMode(MAX(SDL_GetWindowDisplayIndex(window->handle), 0), &mode);
     return mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+}
+
+void window_read_pixels(int width, int height, uint8_t *rgba) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
 }
 
 void window_swap(struct window *window) {

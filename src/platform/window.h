@@ -56,6 +56,7 @@ void window_resize(struct window *window, const int size[2]);
 void window_set_title(struct window *window, const char *title);
 void window_toggle_fullscreen(struct window *window);
 double window_refresh_rate(const struct window *window);
+void window_read_pixels(int width, int height, uint8_t *rgba); // of what is about to be swapped in
 void window_swap(struct window *window);
 
 // Waits up to `seconds`, or without end if that is negative. Returns false if nothing came.

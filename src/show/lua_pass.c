@@ -123,6 +123,7 @@ static int method_read(lua_State *lua) {
     size_t index = whole_argument(lua, 4, 0), count = whole_argument(lua, 5, 1);
     const slope_buffer *buffer = buffer_argument(lua, subject, index + count);
     uint32_t *words = scratch(lua, count * sizeof *words);
+    subject.script->has_read = true;
     if (buffer) {
         sandbox_wait_for_gpu(subject.script);
         slope_buffer_read(buffer, index * sizeof *words, words, count * sizeof *words);
@@ -173,6 +174,7 @@ static int method_clear(lua_State *lua) {
 static bool is_readable(lua_State *lua, struct subject subject, int attachment) {
     if (attachment >= subject.declared->desc.targets)
         FAIL(lua, "the pass '%s' has no attachment %d", subject.declared->name, attachment);
+    subject.script->has_read = true;
     if (!subject.pass || !slope_pass_texture(subject.pass, attachment))
         return false;
     sandbox_wait_for_gpu(subject.script);

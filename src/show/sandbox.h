@@ -18,7 +18,7 @@ struct script {
     size_t memory;
     bool guarded, out_of_memory, out_of_time;
     double started; // 0 until the running call has done some work
-    bool in_expression, loading;
+    bool in_expression, loading, has_read;
     struct {
         bool in_file;
         int line;

@@ -247,6 +247,10 @@ void script_turn_off(struct script *script, const struct deck_text *text) {
     script->chunks[text->index] = LUA_NOREF;
 }
 
+bool script_has_read(const struct script *script) {
+    return script->has_read;
+}
+
 static bool push_chunk(struct script *script, const struct deck_text *text,
                        const struct deck_pass *self) {
     if (!text || script->chunks[text->index] == LUA_NOREF)

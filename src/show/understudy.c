@@ -55,6 +55,27 @@ static uint64_t key_of(const struct build *build) {
     return key;
 }
 
+// A hook that fails here may well work on real values. But one that runs away before anything has
+// been read would do the same on stage, and hold up the picture.
+static void hear_hook(void *user, const slope_diagnostic *diagnostic) {
+    struct build *build = user;
+    if (string_equal(diagnostic->code, "limit") && !script_has_read(build->understudy))
+        report_forward(&build->sink, diagnostic);
+}
+
+static bool try_hooks(struct build *build) {
+    int errors = build->version->diagnostics.errors;
+    slope_sink sink = {hear_hook, build};
+    EACH (item, build->deck->passes) {
+        const struct deck_pass *pass = *item;
+        script_run_hook(build->understudy, pass->before, pass, &sink);
+        EACH (uniform, pass->uniforms.list)
+            script_evaluate(build->understudy, (*uniform)->expr, pass, (double[4]){0}, &sink);
+        script_run_hook(build->understudy, pass->after, pass, &sink);
+    }
+    return build->version->diagnostics.errors == errors;
+}
+
 bool build_understudy(struct build *build) {
     struct version *version = build->version;
     const struct deck *deck = build->deck;
@@ -80,11 +101,10 @@ bool build_understudy(struct build *build) {
     build->understudy = build_fresh_script(build, &build->sink);
     if (!build->understudy)
         return false;
-    assets_add(&build->loader->assets, key)->understudy = build->understudy;
-    // A hook that fails here may well work on real values, so nothing is reported.
-    EACH (pass, deck->passes) {
-        script_run_hook(build->understudy, (*pass)->before, *pass, NULL);
-        script_run_hook(build->understudy, (*pass)->after, *pass, NULL);
-    }
-    return true;
+    asset = assets_add(&build->loader->assets, key);
+    asset->understudy = build->understudy;
+    bool sound = try_hooks(build);
+    if (!sound)
+        assets_forget(asset);
+    return sound;
 }
