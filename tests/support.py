@@ -20,7 +20,8 @@ def environment(**more):
            if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR", "MAKEFLAGS")}
     env.update(SLOPE_GL_DEBUG="1", LD_PRELOAD=str(ROOT / "build/faults.so"),
                MESA_SHADER_CACHE_DIR=str(ROOT / "build/shader-cache"),
-               ASAN_OPTIONS="verify_asan_link_order=0:exitcode=99",
+               # The leak checker can misread the thread-local storage of a loaded driver, and crash.
+               ASAN_OPTIONS="verify_asan_link_order=0:exitcode=99:intercept_tls_get_addr=0",
                LSAN_OPTIONS=f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0")
     return {k: v for k, v in {**env, **more}.items() if v is not None}
 
