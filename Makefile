@@ -129,6 +129,7 @@ define newline
 endef
 
 install: all
+	@rm -f build/deck.schema.json build/slope.pc
 	@$(BUILD)/slope info --schema > build/deck.schema.json
 	@printf '%s\n' 'Name: slope' 'Description: Full-screen GLSL passes' 'Version: $(VERSION)' \
 		'Requires: $(LIBRARY_PACKAGES)' 'Cflags: -I"$(PREFIX)/include"' \

@@ -10,6 +10,7 @@ INNER_OBJECTS := $(filter-out %/main.o,$(PROGRAM_OBJECTS)) $(LIBRARY_OBJECTS)
 .PHONY: test test-programs sanitized lint format fuzz fuzzers bench
 
 sanitized: $(GLAD) build/library_files.c build/program_files.c
+	@sh src/packages.sh require test
 	@$(MAKE) --no-print-directory BUILD=build/sanitized CFLAGS='$(SANITIZE)' test-programs
 
 test-programs: $(BUILD)/slope $(BUILD)/engine-tests $(BUILD)/unit-tests $(BUILD)/orbits
@@ -30,7 +31,6 @@ build/faults.so: tests/programs/faults.c | $(GLAD)
 
 # TESTS='-k name' chooses among them.
 test: all sanitized build/faults.so
-	@sh src/packages.sh require test
 	$(PYTHON) -B -m pytest -q -p no:cacheprovider tests $(TESTS)
 
 TIDY := $(patsubst %,build/lint/%.ok,$(filter %.c,$(C_FILES)))

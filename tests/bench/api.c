@@ -70,8 +70,9 @@ static void measure(const char *name, void (*call)(bool bare)) {
     for (int round = 0; round < 10; round++) {
         double start = clock_seconds(), took = 0;
         int calls = 0;
-        for (; took < 0.02; took = clock_seconds() - start)
+        do
             call(round % 2), calls++;
+        while ((took = clock_seconds() - start) < 0.02);
         best[round % 2] = took / calls < best[round % 2] ? took / calls : best[round % 2];
     }
     printf("%s, %dx%d\t%f\t%f\n", name, frame.width, frame.height, best[0] * 1e6, best[1] * 1e6);
