@@ -50,6 +50,12 @@ def test_a_pass_that_reads_itself_is_float_by_default():
     assert texel(deck, "--frames", 3) == [300] * 4
 
 
+@pytest.mark.parametrize("format, wanted", [("rgba8", [0, 0.2, 1, 1]), ("rgba16f", [-1, 0.2, 60, 1]), ("rgba32f", [-1, 0.2, 60, 1])])
+def test_a_long_shader_writes_as_a_short_one_does(format, wanted):
+    count = " + ".join(f"step(sin(iTime + {n}.0), iResolution.x)" for n in range(60))
+    assert texel(one_pass(f"-1, 0.2, {count}, 1", format=format), "--frames", 2) == approx(wanted, abs=1e-3)
+
+
 def test_half_floats():
     assert texel(one_pass("2049.0, -0.5, 0, 1", format="rgba16f")) == [2048, -0.5, 0, 1]
 

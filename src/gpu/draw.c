@@ -57,6 +57,15 @@ static void bind_everything(slope_pass *pass) {
     glDisable(GL_BLEND);
 }
 
+// The logic operation is GL's default, a plain copy.
+static void cover(const slope_program *program) {
+    if (program->slow_to_generate)
+        glEnable(GL_COLOR_LOGIC_OP);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (program->slow_to_generate)
+        glDisable(GL_COLOR_LOGIC_OP);
+}
+
 static void publish_writes(const slope_program *program) {
     if (program->blocks.count || program->compute)
         glMemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -115,7 +124,7 @@ static void draw_step(slope_pass *pass) {
     if (pass->program->compute)
         dispatch(pass, side, 1);
     else
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        cover(pass->program);
     publish_writes(pass->program);
     if (side == &pass->back) {
         struct side written = pass->back;
@@ -133,7 +142,7 @@ void pass_execute(slope_pass *pass) {
     if (pass->program->discards)
         glClearBufferfv(GL_COLOR, 0, (GLfloat[]){0, 0, 0, 1});
     bind_everything(pass);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    cover(pass->program);
 }
 
 static bool get_ready(slope_pass *pass, const slope_frame *frame) {
@@ -180,7 +189,7 @@ void slope_pass_skip(slope_pass *pass, const slope_frame *frame, int frames) {
 }
 
 // The tiles reach all four edges.
-static double draw_tiles(const int size[2], double share) {
+static double draw_tiles(const slope_program *program, const int size[2], double share) {
     int columns = MIN(PROBE_COLUMNS, size[0]), rows = MIN(PROBE_ROWS, size[1]);
     int width = (int)ceil(size[0] * share / columns), height = (int)ceil(size[1] * share / rows);
     glEnable(GL_SCISSOR_TEST);
@@ -188,7 +197,7 @@ static double draw_tiles(const int size[2], double share) {
         for (int column = 0; column < columns; column++) {
             glScissor((size[0] - width) * column / MAX(columns - 1, 1),
                       (size[1] - height) * row / MAX(rows - 1, 1), width, height);
-            glDrawArrays(GL_TRIANGLES, 0, 3);
+            cover(program);
         }
     glDisable(GL_SCISSOR_TEST);
     return (double)width * columns * height * rows / size[0] / size[1];
@@ -214,9 +223,9 @@ double slope_pass_probe(slope_pass *pass, const slope_frame *frame, double fract
     if (side && pass->program->compute)
         drawn = dispatch(pass, side, share);
     else if (fraction > 0)
-        drawn = draw_tiles(pass->size, share);
+        drawn = draw_tiles(pass->program, pass->size, share);
     else
-        drawn = draw_tiles((int[]){1, 1}, 1) / pass->size[0] / pass->size[1];
+        drawn = draw_tiles(pass->program, (int[]){1, 1}, 1) / pass->size[0] / pass->size[1];
     publish_writes(pass->program);
     glFinish();
     return drawn;

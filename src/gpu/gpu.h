@@ -73,7 +73,7 @@ struct slope_program {
     LIST(double) defaults;       // every uniform's numbers, as its initialiser left them
     unsigned outputs;            // a bit for each location
     int group_size[3];
-    bool compute, discards, keeps_corner;
+    bool compute, discards, keeps_corner, slow_to_generate;
 };
 
 struct value {

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_LOG = 64 * 1024 };
+enum { LONGEST_LOG = 64 * 1024, LARGE_BINARY = 8 * 1024 };
 
 static void add_log(struct text *log, GLuint object, PFNGLGETSHADERINFOLOGPROC get_log) {
     char *words = memory_alloc(LONGEST_LOG);
@@ -48,6 +48,16 @@ const char *cover_vertex_source(void) {
     return embedded_find(library_files, "shaders/engine/cover.vert")->data;
 }
 
+// llvmpipe generates a shader's code twice, once more for whole tiles, unless a state such as a
+// logic operation rules that out. Doing without costs a nanosecond a pixel, which a large shader
+// never notices, and halves the wait for its first draw.
+static bool is_slow_to_generate(const slope_engine *engine, GLuint program) {
+    GLint bytes = 0;
+    if (engine->limits.software && GLAD_GL_VERSION_4_1)
+        glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &bytes);
+    return bytes > LARGE_BINARY;
+}
+
 slope_source *slope_source_create(const slope_engine *engine, const slope_source_desc *desc,
                                   const slope_sink *sink) {
     return glsl_build(desc, engine->limits.gl_version, engine_sink(engine, sink));
@@ -69,7 +79,9 @@ slope_program *slope_program_create(const slope_engine *engine, slope_source *so
     struct text log = {0};
     program->name =
         gl_link(source->compute ? NULL : cover_vertex_source(), slope_source_text(source), &log);
-    if (!program->name)
+    if (program->name)
+        program->slow_to_generate = is_slow_to_generate(engine, program->name);
+    else
         glsl_report_log(source, text_string(&log), sink);
     text_free(&log);
     if (program->name && program_reflect(program, &engine->limits, sink))

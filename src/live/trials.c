@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // In seconds. A trial younger than the first may be quicker to finish than its child is to replace.
-// A compile longer than the second must give way to the frame loop, and not be repeated there.
+// After a compile longer than the second, the frame loop must not have to repeat it.
 static const double worth_finishing = 0.05, slow_compile = 0.12, longest_exit = 3;
 // A driver keeps something of every shader that it has seen.
 enum { TRIALS_IN_A_LIFE = 200 };
@@ -102,14 +102,10 @@ struct verdict trials_try(struct trials *trials, const struct text *trial,
     file_write_all(trials->child.channel, trial->data, trial->size);
 
     struct trial_reply reply;
-    enum hearing hearing = hear(trials, MIN(slow_compile, trials->timeout), began, waiting, &reply);
-    if (hearing == SILENT) {
-        trials->unsettled = true;
-        child_lower_priority(&trials->child);
-        hearing = hear(trials, trials->timeout - slow_compile, began, waiting, &reply);
-    }
+    enum hearing hearing = hear(trials, trials->timeout, began, waiting, &reply);
     if (hearing != HEARD)
         return give_up(trials, hearing, (struct verdict){TRIAL_STUCK_COMPILING, trials->timeout});
+    trials->unsettled |= clock_seconds() - began > slow_compile;
     hearing = hear(trials, 3 * limit + 2, began, waiting, &reply);
     return hearing == HEARD
                ? reply.verdict

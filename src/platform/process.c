@@ -11,12 +11,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CHANNEL_BUFFER = 4 << 20, DEADLINE_CHECK_MS = 50, NICER = 4 };
+enum { CHANNEL_BUFFER = 4 << 20, DEADLINE_CHECK_MS = 50 };
 
 int child_start(struct child *child, const char *program, const char *const *arguments) {
     int ends[2];
@@ -64,10 +63,6 @@ void child_kill(struct child *child) {
     if (child->id)
         kill(child->id, SIGKILL);
     child_finish(child);
-}
-
-void child_lower_priority(const struct child *child) {
-    setpriority(PRIO_PROCESS, child->id, getpriority(PRIO_PROCESS, 0) + NICER);
 }
 
 bool channel_read(int channel, void *data, size_t size) {

@@ -16,7 +16,6 @@ int child_start(struct child *child, const char *program, const char *const *arg
 // Closes the channel and waits. Returns whether the child exited with 0.
 bool child_finish(struct child *child);
 void child_kill(struct child *child);
-void child_lower_priority(const struct child *child);    // for good
 bool channel_read(int channel, void *data, size_t size); // all of it
 
 // For a child: exits as soon as the other end of standard input closes, whatever it is doing.

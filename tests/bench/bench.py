@@ -242,7 +242,7 @@ def loading():
 
     for count in (1, 20, 200):
         write("deck.json", {"passes": [{"name": str(n), "source": shaders.CHEAP.replace("6.0", f"{n}.{count}"), "size": [8, 8]} for n in range(count)]})
-        row(f"check, {count} new passes", "ms", milliseconds([PLAIN, "check", "deck.json"], runs=1))
+        row(f"check, new passes: {count}", "ms", milliseconds([PLAIN, "check", "deck.json"], runs=1))
     for side in (316, 1000):
         write("deck.json", one_pass("1", textures={"iChannel0": {"data": [0.5] * side ** 2, "size": [side, side]}}))
         row(f"check, {side}x{side} inline floats", "ms", milliseconds([PLAIN, "check", "deck.json"]))
@@ -261,7 +261,7 @@ def scripts():
     for size in ((64, 64), (1920, 1080)):
         cells, frames = size[0] * size[1], 4000 if size[0] < 100 else 40
         write("s.lua", f"t = {{}} for i = 1, {cells} do t[i] = i end")
-        hooks = {"nothing": "local _ = self", "mean": "self:mean()", "pixel": "self:pixel(0, 0)", "read of one number": "self:read(0, 'uint')",
+        hooks = {"mean": "self:mean()", "pixel": "self:pixel(0, 0)", "read of one number": "self:read(0, 'uint')",
                  "read of a number a pixel": f"self:read(0, 'uint', 0, {cells})", "write of as many": "self:write(0, 'float', t)",
                  "texture of as many": "self:texture('iChannel0', t, {}, {})".format(*size)}
         for name, hook in hooks.items():
