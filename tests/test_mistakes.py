@@ -69,7 +69,7 @@ ERRORS = [
     ("bad-value", "", in_deck('"version": §2')),
     ("bad-value", "", texture('"t": {"data": §[1, 2, 3], "size": [2, 2]}')),
     ("bad-value", "", uniform("float", '{"value": 1, "min": 2, "max": §1}')),
-    ("repeated-name", "'a'", {"deck.json": '{"passes": [{"shader": "a.frag"},\n§{"shader": "a.frag"}]}'}),
+    ("repeated-name", "'a'", {"deck.json": '{"passes": [{"shader": "a.frag"},\n§{"shader": "a.frag"}]}', "a.frag": PLAIN}),
     ("repeated-name", "'s'", in_deck('"slides": [{"name": "s"},\n{"name": §"s"}]')),
     ("unknown-pass", "did you mean 'a'", texture('"t": {"pass": §"A"}')),
     ("unknown-pass", "", in_deck('"slides": [{"passes": [§"sim"]}]')),
@@ -173,7 +173,7 @@ def test_independent_problems_come_in_one_run():
     write("one.json", {"passes": [{"shader": "a.frag"}, {"shader": "b.frag", "uniforms": {"u": 1}, "textures": {"iChannel0": "no.png"}}]})
     write("two.json", {"sise": 1, "passes": [{"shader": "a.frag", "steps": -1, "textures": {"t": {"pass": "q"}}}]})
     assert sorted(d["code"] for d in diagnostics("one.json", "two.json", status=1)) == [
-        "bad-value", "glsl", "glsl", "missing-file", "uniform-width", "unknown-key", "unknown-pass"]
+        "bad-value", "glsl", "glsl", "glsl", "glsl", "missing-file", "uniform-width", "unknown-key", "unknown-pass"]
 
 
 def test_the_text_format_and_strict():

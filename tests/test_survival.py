@@ -1,5 +1,6 @@
 """Runaway shaders, and a driver that hangs, crashes or resets."""
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def accepts_the_next_save(live):
 
 @pytest.mark.parametrize("where", ["true", "gl_FragCoord.x > 300.0"])
 def test_an_endless_loop(run, where):
-    live = ticking(run, "--max-frame-time", 0.3)
+    live = ticking(run)
     live.save("a.frag", ENDLESS.replace("WHERE", where), ok=False)
     assert live.diagnosed("too-slow")["file"] == "a.frag"
     accepts_the_next_save(live)
@@ -42,10 +43,25 @@ def test_a_uniform_that_makes_a_loop_run_away(run):
 
     write("a.frag", "uniform bool wild; void main() { float sum = 0.0; for (int i = 0; wild && i < 60000; i++) "
                     "for (int j = 0; j < 60000; j++) sum += sin(sum); fragColor = vec4(sum + 0.2); }")
-    live = run(write("deck.json", deck(False)), "--max-frame-time", 0.3)
+    live = run(write("deck.json", deck(False)))
     live.save("deck.json", deck(True), ok=False)
     live.diagnosed("too-slow")
     live.shows((51, 51, 51))
+
+
+def test_a_busy_gpu_does_not_make_a_cheap_shader_slow(run):
+    live = run(write("a.frag", grey(1)))
+    write("busy-gpu", "")
+    live.save("a.frag", grey(2))
+    live.shows((2, 2, 2))
+
+
+def test_the_terminal_gets_a_line_a_reload(run):
+    live = run(write("a.frag", grey(1)), "--size", "64x64", "--format", "text", wait=False)
+    live.said("is watching")
+    write("a.frag", grey(2))
+    live.said("reloaded")
+    assert re.fullmatch(r"reloaded in \d+ ms; compiled a", live.lines[1]) and len(live.lines) == 2
 
 
 def test_a_slow_shader_runs_when_it_is_meant_to(run):
@@ -71,7 +87,7 @@ def test_a_compiler_that_crashes(run):
 
 
 def test_a_compiler_that_hangs_is_given_up_on(run):
-    live = ticking(run, "--timeout", 3)
+    live = ticking(run, "--timeout", 5)
     live.save("a.frag", grey(1) + "float FAULT_WAIT;", ok=False)
     live.diagnosed("timeout")
     accepts_the_next_save(live)

@@ -188,7 +188,8 @@ struct deck {
     struct json json;
     const char *path, *folder; // the file that the user named; the base of relative paths
     bool generated;            // from a bare shader or a Shadertoy export: it has no positions
-    struct map held_files;     // a path to its text, for an export's shaders
+    bool broken; // it has errors: only its title, size and passes' sources may be looked at
+    struct map held_files; // a path to its text, for an export's shaders
     uint64_t held_hash;
 
     const char *title, *script, *schema;
@@ -222,7 +223,8 @@ struct deck_options {
 
 // load.c
 char *deck_locate(struct arena *arena, const char *path); // a folder means its deck.json
-// `text` is the file at `path`: a deck, a bare shader or a Shadertoy export.
+// `text` is the file at `path`: a deck, a bare shader or a Shadertoy export. NULL if it does not
+// parse.
 struct deck *deck_load(const char *path, const char *text, size_t size,
                        const struct deck_options *options, const slope_sink *sink);
 // A rehearsal file. The result lives in the arena.

@@ -75,24 +75,24 @@ static bool parse(struct deck *deck, const char *text, size_t size, const char *
     return !shadertoy_list(&deck->arena, deck->json.root).count || unpack_export(deck, media, sink);
 }
 
-static bool read_deck(struct deck *deck, const struct deck_options *options,
+static void read_deck(struct deck *deck, const struct deck_options *options,
                       const slope_sink *sink) {
     struct reader reader = {deck, &deck->arena, &deck->json, sink, 0};
     read_object(&reader, &deck_object, deck->json.root, deck);
     if (deck->passes.count)
         resolve_deck(&reader);
-    if (reader.errors)
-        return false;
     if (!deck->title)
         deck->title = path_name(deck->path);
     if (options->size[0])
         memcpy(deck->size, options->size, sizeof deck->size);
     EACH (folder, options->include)
         PUSH(&deck->arena, deck->include, *folder);
-    EACH (setting, options->settings)
-        apply_setting(&reader, *setting);
-    trace_flow(deck, sink);
-    return !reader.errors;
+    if (!reader.errors) {
+        EACH (setting, options->settings)
+            apply_setting(&reader, *setting);
+        trace_flow(deck, sink);
+    }
+    deck->broken = reader.errors;
 }
 
 struct deck *deck_load(const char *path, const char *text, size_t size,
@@ -100,10 +100,12 @@ struct deck *deck_load(const char *path, const char *text, size_t size,
     struct deck *deck = memory_alloc(sizeof *deck);
     deck->path = arena_string(&deck->arena, path);
     deck->folder = path_folder(&deck->arena, path);
-    if (parse(deck, text, size, options->media, sink) && read_deck(deck, options, sink))
-        return deck;
-    deck_release(deck);
-    return NULL;
+    if (!parse(deck, text, size, options->media, sink)) {
+        deck_release(deck);
+        return NULL;
+    }
+    read_deck(deck, options, sink);
+    return deck;
 }
 
 bool deck_load_input(const struct deck *deck, struct arena *arena, const char *path,

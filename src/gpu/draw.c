@@ -222,6 +222,8 @@ double slope_pass_probe(slope_pass *pass, const slope_frame *frame, double fract
     double share = sqrt(CLAMP(fraction, 1e-18, 1)), drawn = 1;
     if (side && pass->program->compute)
         drawn = dispatch(pass, side, share);
+    else if (fraction >= 1)
+        cover(pass->program);
     else if (fraction > 0)
         drawn = draw_tiles(pass->program, pass->size, share);
     else

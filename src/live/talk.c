@@ -118,10 +118,12 @@ static bool open_window(struct talk *talk) {
                                options->display,
                                options->fullscreen,
                                .vsync = options->vsync};
-    talk->has_size = size[0] && MAX(size[0], size[1]) <= LARGEST_WINDOW;
+    talk->has_size =
+        size[0] && size[1] && (!deck || !deck->broken) && MAX(size[0], size[1]) <= LARGEST_WINDOW;
     for (int axis = 0; talk->has_size && axis < 2; axis++)
         desc.size[axis] = size[axis];
-    if (!deck || !options->slide || deck_require_slide(deck, options->slide, &options->sink) >= 0)
+    if (!deck || deck->broken || !options->slide ||
+        deck_require_slide(deck, options->slide, &options->sink) >= 0)
         talk->window = window_open(&desc, &options->sink);
     deck_release(deck);
     text_free(&text);

@@ -106,7 +106,7 @@ struct verdict trials_try(struct trials *trials, const struct text *trial,
     if (hearing != HEARD)
         return give_up(trials, hearing, (struct verdict){TRIAL_STUCK_COMPILING, trials->timeout});
     trials->unsettled |= clock_seconds() - began > slow_compile;
-    hearing = hear(trials, 3 * limit + 2, began, waiting, &reply);
+    hearing = hear(trials, 5 * limit + 2, began, waiting, &reply);
     return hearing == HEARD
                ? reply.verdict
                : give_up(trials, hearing, (struct verdict){TRIAL_STUCK_DRAWING, limit});

@@ -54,6 +54,20 @@ void build_note_loaded(struct build *build, const struct asset *asset, const cha
     PUSH(&version->arena, version->loaded, path);
 }
 
+// A deck with errors cannot run, but its shaders' own errors need not wait for the next round.
+static void find_shader_errors(struct build *build) {
+    EACH (pass, build->deck->passes) {
+        const struct deck_shader *shader = &(*pass)->shader;
+        bool is_clear = shader->source
+                            ? *shader->source->text && !json_member((*pass)->node, "shader")
+                            : shader->path != NULL;
+        struct asset *source = is_clear ? build_source(build, shader) : NULL;
+        build_working(build, "compiling the pass", (*pass)->name, shader->node);
+        if (source && audition(build, NULL, NULL, source))
+            build_program(build, shader, source);
+    }
+}
+
 static bool build_deck(struct build *build) {
     struct loader *loader = build->loader;
     struct version *version = build->version;
@@ -71,9 +85,12 @@ static bool build_deck(struct build *build) {
             deck_load(path, file->bytes.data, file->bytes.size, &loader->options->deck, &sink);
     }
     journal_replay(&asset->problems, &build->sink);
-    if (!asset->deck)
+    const struct deck *deck = build->deck = asset->deck;
+    if (deck && deck->broken)
+        find_shader_errors(build);
+    if (!deck || deck->broken)
         return false;
-    const struct deck *deck = build->deck = version->deck = deck_retain(asset->deck);
+    version->deck = deck_retain(asset->deck);
     version->programs = NEW(&version->arena, struct asset *, deck->shaders.count);
     version->textures = NEW(&version->arena, struct asset *, deck->textures.count);
     version->buffers = NEW(&version->arena, struct asset *, deck->buffers.count);

@@ -135,8 +135,15 @@ void trial_begin(struct trial_room *room, const struct trial_head *head, bool on
     slope_pass_probe(room->pass, &head->frame, 0, on_screen);
 }
 
-// A few tiles overstate the cost, since they leave most of a GPU idle. So a low estimate settles
-// the matter at once, and a high one only when the tiles took long enough to trust, twice.
+static double time_probe(struct trial_room *room, double fraction, double *drawn) {
+    double start = clock_seconds();
+    *drawn = slope_pass_probe(room->pass, &room->head.frame, fraction, room->on_screen);
+    return clock_seconds() - start;
+}
+
+// A probe overstates the cost: a few tiles leave most of a GPU idle, and may queue behind the
+// show's own frame. So a low estimate settles the matter at once, and a high one only when the
+// tiles have taken much longer than one pixel does, more than once.
 struct verdict trial_measure(struct trial_room *room) {
     const struct trial_head *head = &room->head;
     if (!room->compiled || head->limit <= 0)
@@ -144,15 +151,17 @@ struct verdict trial_measure(struct trial_room *room) {
     int size[2], strikes = 0;
     slope_pass_measure(&head->desc, head->frame.width, head->frame.height, size, NULL);
     double fraction = MIN((double)FIRST_TEXELS / size[0] / size[1], 1.0 / 64);
+    double telling = head->limit / 8, evidence = 0, drawn;
     for (;;) {
-        double start = clock_seconds();
-        double drawn = slope_pass_probe(room->pass, &head->frame, fraction, room->on_screen);
-        double took = clock_seconds() - start, estimate = took / drawn * head->desc.steps;
+        double took = time_probe(room, fraction, &drawn),
+               estimate = took / drawn * head->desc.steps;
         if (estimate <= head->limit)
             return (struct verdict){TRIAL_PASSED, estimate};
-        if (took < head->limit / 16 && fraction < 1)
+        if (took > head->limit)
+            return (struct verdict){TRIAL_SLOW, estimate};
+        if (fraction < 1 && (took < telling || took - time_probe(room, 0, &drawn) < telling))
             fraction = MIN(fraction * 4, 1);
-        else if (++strikes == 2 || took > head->limit)
+        else if ((evidence += took) > 2 * telling && ++strikes == 2)
             return (struct verdict){TRIAL_SLOW, estimate};
     }
 }

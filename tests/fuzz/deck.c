@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct arena arena = {0};
     struct deck *deck = load(arena_slice(&arena, (const char *)data, size), size);
     LIST(struct deck_change) changes = {0};
-    for (int i = 0; deck && i < deck->all_uniforms.count; i++) {
+    for (int i = 0; deck && !deck->broken && i < deck->all_uniforms.count; i++) {
         const struct deck_uniform *uniform = deck->all_uniforms.items[i];
         if (uniform->value.node)
             PUSH(&arena, changes,
@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         struct text text = {0};
         deck_rewrite(deck, changes.items, changes.count, &text);
         struct deck *again = load(text.data, text.size);
-        if (!again)
+        if (!again || again->broken)
             abort();
         deck_release(again);
         text_free(&text);

@@ -5,6 +5,7 @@
 //   lose-context  the next question about the context says that it was reset
 //   no-watches    inotify is out of watches
 //   is-gpu        the renderer does not call itself llvmpipe
+//   busy-gpu      each wait for the GPU takes 0.1 s longer, as if behind other work
 //   gl-objects    4 bytes, in which the count of live GL objects is kept
 #include <dlfcn.h>
 #include <errno.h>
@@ -59,6 +60,13 @@ static const GLubyte *fake_glGetString(GLenum name) {
                                                               : real_glGetString(name);
 }
 
+static PFNGLFINISHPROC real_glFinish;
+static void fake_glFinish(void) {
+    if (access("busy-gpu", F_OK) == 0)
+        usleep(100000);
+    real_glFinish();
+}
+
 static PFNGLCREATEPROGRAMPROC real_glCreateProgram;
 static GLuint fake_glCreateProgram(void) {
     ++*objects;
@@ -95,12 +103,10 @@ static void *choose(const char *name, void *real) {
     const struct {
         const char *name;
         void **real, *fake;
-    } fakes[] = {FAKE(glShaderSource),      FAKE(glGetGraphicsResetStatus),
-                 FAKE(glGetString),         FAKE(glCreateProgram),
-                 FAKE(glDeleteProgram),     FAKE(glGenTextures),
-                 FAKE(glDeleteTextures),    FAKE(glGenBuffers),
-                 FAKE(glDeleteBuffers),     FAKE(glGenFramebuffers),
-                 FAKE(glDeleteFramebuffers)};
+    } fakes[] = {FAKE(glShaderSource),  FAKE(glGetGraphicsResetStatus), FAKE(glGetString),
+                 FAKE(glFinish),        FAKE(glCreateProgram),          FAKE(glDeleteProgram),
+                 FAKE(glGenTextures),   FAKE(glDeleteTextures),         FAKE(glGenBuffers),
+                 FAKE(glDeleteBuffers), FAKE(glGenFramebuffers),        FAKE(glDeleteFramebuffers)};
     for (size_t i = 0; real && i < sizeof fakes / sizeof *fakes; i++)
         if (strcmp(fakes[i].name, name) == 0) {
             *fakes[i].real = real;
