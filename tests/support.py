@@ -1,7 +1,9 @@
 """Running the real program in a scratch folder."""
 import json
 import os
+import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +90,15 @@ def has_buffers():
 def image(name, colour, size=(2, 2)):
     Image.new("RGB", size, colour).save(name)
     return name
+
+
+def png(width, height, depth=8, kind=6, packed=b""):
+    """A file that PIL would not write."""
+    def chunk(data):
+        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
+
+    header = struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header) + chunk(b"IDAT" + packed) + chunk(b"IEND")
 
 
 def grey(level):

@@ -1,12 +1,11 @@
 """Images and arrays as textures and buffers."""
-import struct
 import zlib
 
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from support import diagnostics, image, one_pass, render, shade, slope, texel, write
+from support import diagnostics, image, one_pass, png, render, shade, slope, texel, write
 
 rng = np.random.default_rng(1)
 FETCH = "texelFetch(iChannel0, ivec2(gl_FragCoord.xy), 0)"
@@ -33,16 +32,12 @@ def test_every_kind_of_image():
 
 
 def test_16_bits_and_hdr_keep_their_precision():
-    def chunk(data):
-        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
-
     deep = rng.integers(0, 65536, (3, 5, 3)).astype(">u2")
-    write("a.png", b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIBBBBB", 5, 3, 16, 2, 0, 0, 0)) +
-          chunk(b"IDAT" + zlib.compress(b"".join(b"\0" + row.tobytes() for row in deep))) + chunk(b"IEND"))
+    write("a.png", png(5, 3, 16, 2, zlib.compress(b"".join(b"\0" + row.tobytes() for row in deep))))
     write("a.ppm", b"P6 5 3 65535\n" + deep.tobytes())
     write("a.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 3 +X 5\n" + bytes([128, 64, 1, 140]) * 15)
-    png, ppm, hdr = load(["a.png", "a.ppm", "a.hdr"])[..., :3]
-    assert (np.round(png * 65535) == deep[::-1]).all() and (ppm == png).all() and (hdr == [2048, 1024, 16]).all()
+    exact, ppm, hdr = load(["a.png", "a.ppm", "a.hdr"])[..., :3]
+    assert (np.round(exact * 65535) == deep[::-1]).all() and (ppm == exact).all() and (hdr == [2048, 1024, 16]).all()
 
 
 def test_photos_are_upright():

@@ -2,23 +2,15 @@
 import os
 import resource
 import struct
-import zlib
 
 import pytest
 
-from support import PLAIN, diagnostics, image, one_pass, shade, texel, write
+from support import PLAIN, diagnostics, image, one_pass, png, shade, texel, write
 
 
 def capped(*words):
     return diagnostics(*words, status=1, program=PLAIN, env={"LP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"},
                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
-
-
-def png_header(width, height):
-    def chunk(data):
-        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
-
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)) + chunk(b"IDAT") + chunk(b"IEND")
 
 
 def includes(count, text):
@@ -47,8 +39,8 @@ def npy_header(shape):
     (lambda: one_pass("1", size=[100000, 1]), "texture size"),
     (lambda: one_pass("1", size=[16000, 16000], targets=2), "4096 MiB"),
     (lambda: one_pass("1", textures={"iChannel0": {"expr": "1", "size": [16384, 16384]}}), "4096 MiB"),
-    (lambda: reading("a.png", png_header(20000, 10)), "limit"),
-    (lambda: reading("a.png", png_header(60000, 60000)), "limit"),
+    (lambda: reading("a.png", png(20000, 10)), "limit"),
+    (lambda: reading("a.png", png(60000, 60000)), "limit"),
     (lambda: reading("a.npy", npy_header((16000, 16000, 4))), "short"),
     (lambda: reading("fifo"), "regular"),
     (lambda: os.mkfifo("fifo") or one_pass("1", '#include "fifo"'), "regular"),

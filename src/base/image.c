@@ -18,6 +18,16 @@ bool refuse(struct refusal *refusal, const char *code, const char *format, ...) 
     return false;
 }
 
+const char *sampler_name(slope_texture_kind kind) {
+    static const char *const names[] = {"sampler2D", "samplerCube", "sampler3D"};
+    return names[kind];
+}
+
+const char *format_name(slope_format format) {
+    static const char *const names[] = {"rgba8", "rgba16f", "rgba32f"};
+    return names[format];
+}
+
 size_t sample_size(slope_sample sample) {
     static const size_t sizes[] = {[SLOPE_U8] = 1, [SLOPE_U16] = 2, [SLOPE_F32] = 4};
     return sizes[sample];

@@ -26,6 +26,10 @@ struct image_limits {
 
 #define LARGEST_DATA_FILE ((size_t)INT32_MAX)
 
+// As GLSL spells them.
+const char *sampler_name(slope_texture_kind kind);
+const char *format_name(slope_format format);
+
 size_t sample_size(slope_sample sample);
 size_t image_bytes(const struct image *image);
 // The size and kind of what image_decode would give, from the header alone.

@@ -85,6 +85,12 @@ void report_warning(const slope_sink *sink, const char *code, struct place place
     va_end(arguments);
 }
 
+bool report_old_gl(const slope_sink *sink, struct place place, const char *features,
+                   int gl_version) {
+    return report_error(sink, "gl-version", place, "%s need OpenGL 4.3, and this driver has %d.%d",
+                        features, gl_version / 100, gl_version / 10 % 10);
+}
+
 bool report_unreadable(const slope_sink *sink, struct place place, const char *path, int error,
                        size_t limit) {
     if (error == EFBIG)

@@ -28,6 +28,8 @@ void report_warning(const slope_sink *sink, const char *code, struct place place
 // For an error from file_read, which was given this limit.
 bool report_unreadable(const slope_sink *sink, struct place place, const char *path, int error,
                        size_t limit);
+bool report_old_gl(const slope_sink *sink, struct place place, const char *features,
+                   int gl_version);
 void report_forward(const slope_sink *sink, const slope_diagnostic *diagnostic);
 
 // A sink that keeps what it hears, each diagnostic once. Zero is empty.

@@ -1,5 +1,6 @@
 // Assembles what the driver compiles: version, extensions, defines, prelude, then the user's text.
 #include "base/embedded.h"
+#include "base/image.h"
 #include "glsl/dialect.h"
 
 #include <stdlib.h>
@@ -20,11 +21,10 @@ static void add_own(struct assembly *assembly, const char *text) {
 }
 
 static const char *channel_type(const struct assembly *assembly, const char *name) {
-    static const char *const types[] = {"sampler2D", "samplerCube", "sampler3D"};
     size_t digit = strlen("iChannel");
     bool channel =
         string_starts(name, "iChannel") && name[digit] >= '0' && name[digit] < '0' + SLOPE_CHANNELS;
-    return channel ? types[assembly->desc->channels[name[digit] - '0']] : NULL;
+    return channel ? sampler_name(assembly->desc->channels[name[digit] - '0']) : NULL;
 }
 
 // The prelude's declaration is the only one left. It takes the user's type; theirs gets a new name
@@ -165,19 +165,15 @@ static bool is_sound(const slope_source *source, const struct glsl_draft *draft,
     struct place start = glsl_place(source, (struct glsl_line){0}, NULL);
     bool sound = true, too_old = gl_version < GLSL_BUFFERS_VERSION;
     if (source->compute && too_old)
-        return report_error(sink, "gl-version", start,
-                            "compute passes need OpenGL 4.3, and this driver has %d.%d",
-                            gl_version / 100, gl_version / 10 % 10);
+        return report_old_gl(sink, start, "compute passes", gl_version);
     if (!draft_has_word(draft, "main mainImage"))
         return report_error(sink, "no-main", start, "the shader has no main or mainImage function");
     EACH (declaration, source->declarations) {
         if (declaration->line.active != YES)
             continue;
         if (declaration->kind == SLOPE_KIND_BLOCK && too_old)
-            sound = report_error(sink, "gl-version",
-                                 glsl_place(source, declaration->line, declaration->name),
-                                 "storage buffers need OpenGL 4.3, and this driver has %d.%d",
-                                 gl_version / 100, gl_version / 10 % 10);
+            sound = report_old_gl(sink, glsl_place(source, declaration->line, declaration->name),
+                                  "storage buffers", gl_version);
         if (declaration->kind == SLOPE_KIND_OUTPUT && declaration->location < 1 &&
             dialect->owns_location_zero)
             sound = report_error(sink, "location-zero",

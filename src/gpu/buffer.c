@@ -3,19 +3,13 @@
 
 #include <stdlib.h>
 
-static bool has_buffers(const slope_engine *engine, const slope_sink *sink) {
-    int version = engine->limits.gl_version;
-    return engine->limits.buffer_bindings ||
-           report_error(sink, "gl-version", NOWHERE,
-                        "storage buffers need OpenGL 4.3, and this driver has %d.%d", version / 100,
-                        version / 10 % 10);
-}
-
 slope_buffer *slope_buffer_create(const slope_engine *engine, const void *data, size_t bytes,
                                   const slope_sink *sink) {
     sink = engine_sink(engine, sink);
-    if (!has_buffers(engine, sink))
+    if (!engine->limits.buffer_bindings) {
+        report_old_gl(sink, NOWHERE, "storage buffers", engine->limits.gl_version);
         return NULL;
+    }
     if (bytes < 1 || bytes > engine->limits.buffer_size) {
         report_error(sink, "limit", NOWHERE,
                      "a buffer of %zu bytes is outside the driver's limit of 1 to %zu", bytes,

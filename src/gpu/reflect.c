@@ -1,4 +1,5 @@
 // Asks the driver what a linked program uses, once, so that no frame looks up a name.
+#include "base/image.h"
 #include "glsl/glsl.h"
 #include "gpu/gpu.h"
 
@@ -76,15 +77,14 @@ static void add_uniform(slope_program *program, slope_variable variable, int ele
 }
 
 static void add_opaque(struct reflection *reflection, slope_variable variable) {
-    static const char *const kinds[] = {"sampler2D", "samplerCube", "sampler3D"};
     slope_program *program = reflection->program;
     GLint location = glGetUniformLocation(program->name, variable.name);
     variable.length = 0;
     if (variable.kind == SLOPE_KIND_IMAGE) {
         glGetUniformiv(program->name, location, &variable.binding);
     } else {
-        struct sampler sampler = {variable.name, .kind = COUNT(kinds) - 1};
-        while (sampler.kind >= 0 && !string_equal(kinds[sampler.kind], variable.type))
+        struct sampler sampler = {variable.name, .kind = SLOPE_3D};
+        while (sampler.kind >= 0 && !string_equal(sampler_name(sampler.kind), variable.type))
             sampler.kind--;
         sampler.is_depth = string_equal(variable.name, "iSceneDepth");
         sampler.unit = sampler.is_depth ? reflection->limits->textures : reflection->units++;

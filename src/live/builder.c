@@ -131,7 +131,7 @@ static void add_machine_warnings(struct builder *builder, struct version *versio
 }
 
 static void deliver(struct builder *builder, struct version *version) {
-    bool has_news = version->deck_changed || version->compiled.count || version->loaded.count;
+    bool has_news = version_has_news(version);
     bool was_broken = builder->was_broken, is_last = !version->ok || version->complete;
     bool is_reload = builder->owes_reload ? has_news || is_last || was_broken
                                           : builder->rest_follows_save && has_news;

@@ -100,8 +100,7 @@ static void commit(struct talk *talk, struct version *version) {
     struct show *show = talk->show;
     struct deck *old = show->deck ? deck_retain(show->version->deck) : NULL;
     const struct deck_slide *before = old ? show_slide(show) : NULL;
-    bool has_news = version->deck_changed || version->compiled.count || version->loaded.count;
-    if (has_news)
+    if (version_has_news(version))
         journal_free(&talk->script_errors);
     if (!old || !string_equal(old->title, version->deck->title))
         window_set_title(talk->window, version->deck->title);

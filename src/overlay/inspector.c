@@ -88,7 +88,6 @@ struct tile {
 
 static void draw_tile(struct inspector *inspector, const struct page *page, const struct show *show,
                       struct tile tile, struct box cell, const double pointer[2]) {
-    static const char *const formats[] = {"rgba8", "rgba16f", "rgba32f"};
     const struct deck_entry *entry = &show_slide(show)->entries.items[tile.entry];
     struct type type = page_type(page, fmin(14, cell.width / page->unit / 13));
     int size[2], columns = (int)(cell.width / type.advance);
@@ -107,7 +106,7 @@ static void draw_tile(struct inspector *inspector, const struct page *page, cons
              entry->pass->name, tile.attachment);
     draw_label(page, type, cell.x, y, INK, line, columns);
     snprintf(line, sizeof line, "%d\xC3\x97%d %s", size[0], size[1],
-             formats[entry->pass->desc.format]);
+             format_name(entry->pass->desc.format));
     draw_label(page, type, cell.x, y + type.line, FAINT, line, columns);
     snprintf(line, sizeof line, "%.2f ms%s", inspector->timers[tile.entry].milliseconds,
              entry->hidden ? " hidden" : "");

@@ -31,8 +31,9 @@ static uint64_t shape_of(const struct deck_pass *pass) {
     return shape;
 }
 
-static bool is_scripted(const struct show *show, const struct actor *actor, const char *texture) {
-    return show->script && script_setting(show->script, actor->name, texture, true);
+bool is_scripted(const struct show *show, const struct actor *actor, const char *name,
+                 bool is_texture) {
+    return show->script && script_setting(show->script, actor->name, name, is_texture);
 }
 
 // Takes from a pass of the old deck whatever the new one, which may lack it, does not declare.
@@ -48,7 +49,7 @@ static void withdraw(struct show *show, const struct deck_pass *old, const struc
     }
     EACH (texture, old->textures) {
         const char *name = (*texture)->name;
-        if ((new &&deck_find_texture(new, name)) || is_scripted(show, actor, name))
+        if ((new &&deck_find_texture(new, name)) || is_scripted(show, actor, name, true))
             continue;
         if (dropped)
             text_format(dropped, "%s.%s%c", old->name, name, '\0');
@@ -98,7 +99,7 @@ static void declare_textures(struct show *show, const struct deck_pass *declared
     free(names.items);
     EACH (texture, declared->textures) {
         slope_input input = input_of(show, *texture);
-        if (is_scripted(show, actor, (*texture)->name))
+        if (is_scripted(show, actor, (*texture)->name, true))
             continue;
         if (input.texture || input.pass)
             slope_pass_set_input(actor->pass, (*texture)->name, &input);
@@ -193,7 +194,7 @@ void show_commit(struct show *show, struct version *version, int slide, struct t
                  deck_find_slide(version->deck, show_slide(show)->name, NULL) >= 0);
     if (old) {
         history_rewind(show);
-        if (version->deck_changed || version->compiled.count || version->loaded.count)
+        if (version_has_news(version))
             history_remember(show);
         EACH (pass, old->deck->passes)
             withdraw(show, *pass, deck_find_pass(version->deck, (*pass)->name, NULL), dropped);

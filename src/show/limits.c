@@ -57,9 +57,8 @@ static void check_counts(struct build *build, const struct deck_pass *pass) {
 static void check_buffer(struct build *build, const struct deck_buffer *buffer) {
     const slope_limits *limits = build->limits;
     if (!limits->buffer_bindings)
-        report_error(&build->sink, "gl-version", deck_key_place(build->deck, buffer->node),
-                     "storage buffers need OpenGL 4.3, and this driver has %d.%d",
-                     limits->gl_version / 100, limits->gl_version / 10 % 10);
+        report_old_gl(&build->sink, deck_key_place(build->deck, buffer->node), "storage buffers",
+                      limits->gl_version);
     else if (buffer->binding >= limits->buffer_bindings)
         report_error(&build->sink, "limit", deck_key_place(build->deck, buffer->node),
                      "binding %d is past the driver's limit of %d", buffer->binding,

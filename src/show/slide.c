@@ -58,10 +58,6 @@ static bool give_uniform(struct show *show, const struct deck_entry *entry,
     return rehearsed || uniform;
 }
 
-static bool is_scripted(const struct show *show, const struct actor *actor, const char *name) {
-    return show->script && script_setting(show->script, actor->name, name, false);
-}
-
 static void give_uniforms(struct show *show, const struct deck_entry *entry,
                           const slope_program *program) {
     struct actor *actor = show->cast[entry->pass->index];
@@ -72,14 +68,14 @@ static void give_uniforms(struct show *show, const struct deck_entry *entry,
     int count = 0;
     const slope_variable *variables = program ? slope_program_variables(program, &count) : NULL;
     for (int i = 0; i < count; i++)
-        if (!is_scripted(show, actor, variables[i].name) &&
+        if (!is_scripted(show, actor, variables[i].name, false) &&
             give_uniform(show, entry, &variables[i])) {
             PUSH(&actor->declared, actor->uniforms,
                  arena_string(&actor->declared, variables[i].name));
             map_set(&before.declared, &given, variables[i].name, "");
         }
     EACH (name, before.uniforms)
-        if (!map_get(&given, *name) && !is_scripted(show, actor, *name))
+        if (!map_get(&given, *name) && !is_scripted(show, actor, *name, false))
             slope_pass_unset(actor->pass, *name);
     arena_free(&before.declared);
 }

@@ -6,6 +6,8 @@
 // commit.c
 void actor_destroy(struct actor *actor);
 struct actor *actor_named(const struct show *show, const char *name);
+bool is_scripted(const struct show *show, const struct actor *actor, const char *name,
+                 bool is_texture);
 void refill_buffers(struct show *show, const struct deck_pass *declared); // its own, as declared
 
 // slide.c

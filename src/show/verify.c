@@ -76,13 +76,12 @@ static bool script_may_feed(const struct build *build, const struct deck_pass *p
 }
 
 static void verify_sampler(const struct subject *subject, const slope_variable *variable) {
-    static const char *const types[] = {"sampler2D", "samplerCube", "sampler3D"};
     struct build *build = subject->build;
     const struct deck_pass *pass = subject->entry->pass;
     const struct deck_texture *texture = deck_find_texture(pass, variable->name);
     bool is_depth = string_equal(variable->name, "iSceneDepth");
     texture = !texture && is_depth ? build->deck->depth : texture;
-    const char *needed = texture ? types[deck_texture_kind(texture)] : NULL;
+    const char *needed = texture ? sampler_name(deck_texture_kind(texture)) : NULL;
     if (texture && !string_equal(variable->type, needed) && (variable->active || !is_depth))
         report_error(&build->sink, "sampler-kind", deck_key_place(build->deck, texture->node),
                      "'%s' is a %s in the shader, and this source needs a %s", variable->name,
@@ -114,9 +113,8 @@ static void verify_block(const struct subject *subject, const slope_variable *bl
 }
 
 static void verify_image(const struct subject *subject, const slope_variable *image) {
-    static const char *const formats[] = {"rgba8", "rgba16f", "rgba32f"};
     const struct deck_pass *pass = subject->entry->pass;
-    const char *format = formats[pass->desc.format];
+    const char *format = format_name(pass->desc.format);
     if (!subject->entry->shader->compute)
         report_in_shader(subject, SLOPE_WARNING, "no-source", image->name,
                          "the image '%s' is bound to nothing: only compute passes have images",

@@ -104,6 +104,10 @@ slope_pass_desc version_desc(const struct version *version, const struct deck_sl
     return desc;
 }
 
+bool version_has_news(const struct version *version) {
+    return version->deck_changed || version->compiled.count || version->loaded.count;
+}
+
 bool version_scripts_mention(const struct version *version, const char *word) {
     EACH (text, version->deck->lua)
         if (word_find((*text)->text, word))

@@ -86,5 +86,6 @@ struct version *version_retain(struct version *version);
 void version_release(struct version *version);
 slope_pass_desc version_desc(const struct version *version, const struct deck_slide *slide,
                              const struct deck_entry *entry);
+bool version_has_news(const struct version *version); // since the last good one
 bool version_scripts_mention(const struct version *version, const char *word);
 const char *version_text(const struct version *version, const char *path); // or NULL
